@@ -1,0 +1,29 @@
+"""A playground where a class sees reinforcement learning happen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from gridplay.errors import GridplayError
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from gridplay.agents.trained import TrainedAgent
+
+__all__ = ["GridplayError", "load"]
+
+
+def load(path: str | PathLike[str], world: str | None = None, **settings: Any) -> TrainedAgent:
+    """Open a run or a Q-table as an agent with `q_values(observation)` and `act(observation)`.
+
+    `world` and `settings` say how to read a table whose file does not settle it.
+    """
+    # Imported here so that `gridplay --help` does not wait for NumPy.
+    from pathlib import Path
+
+    from gridplay.agents.trained import TrainedAgent
+    from gridplay.files.opening import open_run
+
+    run = open_run(Path(path), world, settings).run
+    return TrainedAgent(run.world, run.agent)

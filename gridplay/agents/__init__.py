@@ -1,0 +1,1 @@
+"""Choosing actions, learning from them, and the exact answers to compare with."""

@@ -1,0 +1,35 @@
+"""How ε or τ changes over the episodes."""
+
+from typing import NamedTuple, get_args
+
+from gridplay.compiled import rule
+from gridplay.settings import Settings
+from gridplay.settings.exploration import PARAMETER, SCHEDULE_PARTS, Shape
+
+CONSTANT, LINEAR, EXPONENTIAL = range(3)
+
+
+class Schedule(NamedTuple):
+    start: float
+    shape: int
+    end: float
+    first: int
+    last: int
+    decay: float
+
+
+@rule
+def level_at(schedule: Schedule, episode: int) -> float:
+    start, shape, end, first, last, decay = schedule
+    if shape == CONSTANT or episode <= first:
+        return start
+    if shape == EXPONENTIAL:
+        return end + (start - end) * decay ** float(episode - first)
+    return end if episode >= last else start + (end - start) * (episode - first) / (last - first)
+
+
+def schedule_of(settings: Settings) -> Schedule:
+    """The schedule of the chosen policy's own parameter."""
+    name = PARAMETER.get(settings.policy, "epsilon")
+    shape, *rest = (getattr(settings, f"{name}_{part}") for part in SCHEDULE_PARTS)
+    return Schedule(getattr(settings, name), get_args(Shape).index(shape), *rest)

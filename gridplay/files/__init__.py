@@ -1,0 +1,1 @@
+"""Reading and writing: runs, Q-tables from elsewhere, exports."""

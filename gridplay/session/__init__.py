@@ -1,0 +1,1 @@
+"""The worker process: it owns the run, obeys commands and sends snapshots."""

@@ -1,0 +1,103 @@
+"""Settings of the world."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import msgspec
+
+from gridplay.settings.declare import about
+
+_hidden = partial(about, group=None)
+_blobs = partial(about, when=("blobs",), group="rules")
+_car = partial(about, when=("mountain-car",), group="world", live=False)
+
+
+class WorldSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    world: Annotated[str, _hidden("World", "The world's name.", live=False)] = "blobs"
+    kind: Annotated[str, _hidden("Kind", "Which rules and view it uses.", live=False)] = "blobs"
+    source: Annotated[str, _hidden("Source", "The text of a map or reward matrix.")] = ""
+
+    moves: Annotated[
+        Literal["cardinal", "diagonal", "king"],
+        _blobs(
+            "Moves",
+            "Four straight moves, four diagonal ones, or all eight and staying put.",
+            group="world",
+            live=False,
+        ),
+    ] = "cardinal"
+    size: Annotated[
+        int,
+        about(
+            "Size",
+            "Cells along each side.",
+            3,
+            100,
+            high_for=(("blobs", 20),),
+            when=("blobs", "deep-sea"),
+            group="world",
+            live=False,
+        ),
+    ] = 10
+    foods: Annotated[int, _blobs("Foods", "One food or two; the player sees the nearer.", 1, 2)] = 1
+    food_motion: Annotated[
+        Literal["still", "wander"], _blobs("Food", "Whether food stands still or moves at random.")
+    ] = "still"
+    enemy_motion: Annotated[
+        Literal["still", "wander", "chase"],
+        _blobs("Enemy", "Whether the enemy stands still, moves at random or chases the player."),
+    ] = "still"
+    move_reward: Annotated[float, _blobs("Move reward", "Paid for each move.", -100, 100)] = -1.0
+    food_reward: Annotated[float, _blobs("Food reward", "Paid for food.", -1000, 1000)] = 25.0
+    enemy_reward: Annotated[
+        float, _blobs("Enemy reward", "Paid for meeting the enemy.", -1000, 1000)
+    ] = -300.0
+
+    bins: Annotated[
+        int,
+        _car("Bins", "Slices of position and of velocity in the table or map.", 2, 500, log=True),
+    ] = 128
+    velocity_bins: Annotated[
+        int | None,
+        _car(
+            "Velocity bins",
+            "Slices of velocity, where that differs from position.",
+            2,
+            500,
+            log=True,
+            unset="same",
+            group="rules",
+        ),
+    ] = None
+    binning: Annotated[
+        Literal["equal", "digitize", "digitize-short", "digitize-minus-one", "round"],
+        _car(
+            "Binning",
+            "How observations map to bins: equal widths, or as other people's "
+            "scripts do it with np.digitize or rounding.",
+            group="rules",
+        ),
+    ] = "equal"
+
+    slip: Annotated[
+        float,
+        about(
+            "Slip",
+            "The chance that a move goes to one side instead.",
+            0,
+            1,
+            when=("map",),
+            group="world",
+        ),
+    ] = 0.0
+    step_limit: Annotated[
+        int,
+        about(
+            "Step limit",
+            "An episode is cut off after this many steps.",
+            1,
+            100_000,
+            log=True,
+            group="rules",
+        ),
+    ] = 200

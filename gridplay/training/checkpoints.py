@@ -1,0 +1,45 @@
+"""Copies of what the agent knew along the way, thinned to a memory budget."""
+
+from dataclasses import dataclass
+
+from gridplay.agents.base import Arrays, Score
+from gridplay.settings import Settings, differences
+from gridplay.settings.world import WorldSettings
+
+MOST_CHECKPOINTS = 200
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    episode: int
+    steps: int
+    goals: int
+    score: Score
+    settings: Settings
+    knowledge: Arrays
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in self.knowledge.values())
+
+
+def same_world(a: Settings, b: Settings) -> bool:
+    return a is b or differences(a, b).keys().isdisjoint(WorldSettings.__struct_fields__)
+
+
+def best_of(checkpoints: list[Checkpoint], settings: Settings) -> Checkpoint | None:
+    """The highest greedy score, the latest of equals. Scores in a since-changed world don't count."""
+    comparable = [c for c in checkpoints if same_world(c.settings, settings)]
+    return max(comparable, key=lambda c: (c.score.mean_return, c.episode), default=None)
+
+
+def thinned(checkpoints: list[Checkpoint], settings: Settings) -> list[Checkpoint]:
+    """Drop checkpoints from where they are densest until they fit. The best goes last."""
+    kept, budget = list(checkpoints), settings.checkpoint_memory * 1e6
+    while len(kept) > MOST_CHECKPOINTS or sum(c.size for c in kept) > budget:
+        best = best_of(kept, settings)
+        gaps = {i: kept[i + 1].episode - kept[i - 1].episode for i in range(1, len(kept) - 1)}
+        del kept[
+            min(range(len(kept)), key=lambda i: (kept[i] is best, i not in gaps, gaps.get(i, i)))
+        ]
+    return kept

@@ -1,0 +1,129 @@
+"""A run: a world, an agent and what has happened so far. The caller steps it."""
+
+from typing import NamedTuple
+
+from gridplay.agents.base import Score, Step
+from gridplay.agents.catalog import make_agent
+from gridplay.agents.history import History
+from gridplay.settings import FIELDS, Settings, differences
+from gridplay.settings.fields import discards_learning
+from gridplay.training.checkpoints import Checkpoint, best_of, thinned
+from gridplay.worlds.base import stream
+from gridplay.worlds.catalog import make_world
+
+CHECKPOINTS_PER_RUN = 50
+MOST_SCORES = 2000
+MOST_MARKS = 200
+
+
+class Mark(NamedTuple):
+    """Something that was changed in mid-run."""
+
+    episode: int
+    text: str
+
+
+class Run:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.world = make_world(settings)
+        self.agent = make_agent(self.world, settings)
+        self.history = History()
+        self.scores: list[tuple[int, float]] = []  # (episode, greedy mean return)
+        self.checkpoints: list[Checkpoint] = []
+        self.marks: list[Mark] = []
+        # The history that was left behind when this run went back to a checkpoint.
+        self.former: History | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.history.episodes >= self.settings.episodes
+
+    @property
+    def best(self) -> Checkpoint | None:
+        return best_of(self.checkpoints, self.settings)
+
+    def advance(self, steps: int, until_episode: int | None = None) -> None:
+        """Train for `steps` steps, which may end in mid-episode, or until an episode or the end."""
+        last_step = self.history.steps + steps
+        last_episode = self.settings.episodes
+        if until_episode is not None:
+            last_episode = min(last_episode, until_episode)
+        while self.history.steps < last_step and self.history.episodes < last_episode:
+            due = self._next_checkpoint()
+            self.agent.advance(last_step - self.history.steps, min(due, last_episode), self.history)
+            self._checkpoint_if(due)
+
+    def step(self) -> Step | None:
+        """Train for one step and tell all about it. None once the run has finished."""
+        step = None
+        while step is None and not self.finished:
+            due = self._next_checkpoint()
+            step = self.agent.step(due, self.history)
+            self._checkpoint_if(due)
+        return step
+
+    def score(self, episodes: int | None = None, seed: int | None = None) -> Score:
+        """The greedy score. Each call plays the same random stream, so scores compare fairly."""
+        rng = stream(self.settings.seed if seed is None else seed, "scoring")
+        return self.agent.score(episodes or self.settings.score_episodes, rng)
+
+    def change(self, settings: Settings) -> None:
+        """Take new live settings, and mark the change on the chart."""
+        assert not discards_learning(self.settings, settings)
+        changes = differences(self.settings, settings)
+        self.world = make_world(settings)
+        self.agent.configure(self.world, settings)
+        self.settings = settings
+        self.checkpoints = thinned(self.checkpoints, settings)
+        if self.history.steps and changes.keys() - {"episodes"}:
+            self._mark(next(_in_words(n, v) for n, v in changes.items() if n != "episodes"))
+
+    def from_checkpoint(self, checkpoint: Checkpoint) -> "Run":
+        """A new run that goes on from a checkpoint with the present settings."""
+        run, episode = Run(self.settings), checkpoint.episode
+        run.agent.restore(checkpoint.knowledge)
+        returns, lengths = self.history.returns[:episode], self.history.lengths[:episode]
+        run.history.extend(returns, lengths, checkpoint.goals)
+        run.history.steps = checkpoint.steps
+        run.history.losses = [loss for loss in self.history.losses if loss[0] <= episode]
+        run.scores = [score for score in self.scores if score[0] <= episode]
+        run.checkpoints = [c for c in self.checkpoints if c.episode <= episode]
+        run.marks = [mark for mark in self.marks if mark.episode <= episode]
+        run.former = self.history
+        return run
+
+    def _mark(self, text: str) -> None:
+        # Dragging a slider is many changes; only the last of them is worth a mark.
+        episode, label = self.history.episodes, text.partition(":")[0]
+        near = episode - self.settings.episodes // 20
+        if self.marks and self.marks[-1].episode >= near and self.marks[-1].text.startswith(label):
+            episode = self.marks.pop().episode
+        self.marks = [*self.marks[1 - MOST_MARKS :], Mark(episode, text)]
+
+    def _next_checkpoint(self) -> int:
+        if not self.scores:
+            self._checkpoint_if(self.history.episodes)
+        settings = self.settings
+        every = settings.checkpoint_every or max(1, settings.episodes // CHECKPOINTS_PER_RUN)
+        return min((self.history.episodes // every + 1) * every, settings.episodes)
+
+    def _checkpoint_if(self, due: int) -> None:
+        history = self.history
+        if history.episodes < due:
+            return
+        score = self.score()
+        if len(self.scores) >= MOST_SCORES:
+            del self.scores[1::2]
+        self.scores.append((history.episodes, score.mean_return))
+        if self.settings.checkpoint_memory:
+            knowledge = self.agent.knowledge()
+            new = Checkpoint(due, history.steps, history.goals, score, self.settings, knowledge)
+            self.checkpoints = thinned([*self.checkpoints, new], self.settings)
+
+
+def _in_words(name: str, value: object) -> str:
+    if name == "source":
+        return "Map painted"
+    shown = f"{value:.3g}" if isinstance(value, float) else value
+    return f"{FIELDS[name].about.label}: {shown}"

@@ -1,0 +1,127 @@
+"""What every world offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from gridplay.compiled import rule
+from gridplay.errors import GridplayError
+from gridplay.settings import Settings
+
+Array = NDArray[Any]
+# Everything about an episode in progress, as a flat tuple of numbers.
+State = tuple[Any, ...]
+# The part of the state that the agent sees, also a flat tuple of numbers.
+Observation = tuple[Any, ...]
+
+# How a step ends. ARRIVED reaches a goal that keeps paying, so its future still counts.
+CONTINUES, GOAL, FAILED, ARRIVED, TIMED_OUT = range(5)
+
+
+@rule
+def is_terminal(outcome: int) -> bool:
+    """Whether nothing follows. A time-out is not terminal: the update still bootstraps."""
+    return outcome == GOAL or outcome == FAILED
+
+
+@rule
+def is_success(outcome: int) -> bool:
+    return outcome == GOAL or outcome == ARRIVED
+
+
+@rule
+def with_limit(outcome: int, steps: int, step_limit: int) -> int:
+    return TIMED_OUT if outcome == CONTINUES and steps >= step_limit else outcome
+
+
+@rule
+def random_below(count: int, rng: Generator) -> int:
+    return int(rng.random() * count)
+
+
+def stream(seed: int, purpose: str) -> Generator:
+    """A random stream of its own, so that scoring or showing a run never changes it."""
+    return Generator(np.random.SFC64([seed, *purpose.encode()]))
+
+
+class Rules(Protocol):
+    """A NamedTuple of numbers and arrays whose four methods run in Python and in kernels alike."""
+
+    def start(self, rng):  # type: ignore[no-untyped-def]
+        """The first state of an episode."""
+
+    def step(self, state, action, rng):  # type: ignore[no-untyped-def]
+        """The next state, the reward and the outcome."""
+
+    def observe(self, state):  # type: ignore[no-untyped-def]
+        """What the agent sees."""
+
+    def row(self, observation):  # type: ignore[no-untyped-def]
+        """The observation's row in a Q-table."""
+
+
+class World(ABC):
+    """A world's rules, with what tables, networks and views need to know about them."""
+
+    rules: Rules
+    title: str
+    # The name of each action.
+    actions: tuple[str, ...]
+    # A Q-table's shape without its last axis, the actions.
+    shape: tuple[int, ...]
+    # Which actions each row allows; None where all always are.
+    legal: Array | None = None
+    # The (row, column) step of each action, in worlds that are steered on a grid.
+    directions: tuple[tuple[int, int], ...] = ()
+    # How an episode's end is put into words.
+    endings: tuple[str, str] = ("reached the goal", "failed")
+    # Things worth telling whoever opens it, such as a goal that cannot be reached.
+    remarks: tuple[str, ...] = ()
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @property
+    def rows(self) -> int:
+        return int(np.prod(self.shape))
+
+    def row_of(self, state: State) -> int:
+        return int(self.rules.row(self.rules.observe(state)))
+
+    @abstractmethod
+    def allows(self, state: State) -> bool:
+        """Whether an episode can be in this state."""
+
+    @abstractmethod
+    def observations(self, rows: Array) -> Array:
+        """One typical observation for each table row, shaped (rows, numbers)."""
+
+    @abstractmethod
+    def features(self, observations: Array) -> Array:
+        """A network's float32 input for each observation."""
+
+    @abstractmethod
+    def map_rows(self, state: State) -> Array:
+        """The table row behind each cell of the world's picture, as a 2-D array."""
+
+    def read(self, observation: Any) -> Observation:
+        """Check an observation that comes from a user's program."""
+        expected = self.observations(np.zeros(1, int)).shape[1]
+        numbers = np.asarray(observation, dtype=float).ravel()
+        if len(numbers) != expected or not np.isfinite(numbers).all():
+            raise GridplayError(f"An observation of {self.title} is {expected} finite number(s).")
+        return tuple(numbers.tolist())
+
+    def state_from(self, numbers: Iterable[float]) -> State:
+        """Rebuild a state that was saved as an array."""
+        example = self.rules.start(stream(0, "example"))
+        return tuple(type(like)(number) for like, number in zip(example, numbers, strict=True))
+
+    def ending(self, outcome: int) -> str:
+        if outcome == TIMED_OUT:
+            return "ran out of steps"
+        return self.endings[0 if is_success(outcome) else 1]

@@ -1,0 +1,92 @@
+"""A finite world is a few arrays. Maps, reward matrices and Gymnasium's tables all become one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from gridplay.errors import GridplayError
+from gridplay.worlds.base import Array, Observation, State, World
+
+
+class FiniteRules(NamedTuple):
+    """Each action has a few branches, one of which happens.
+
+    The first four arrays are shaped (states, actions, branches). A state is its number and the
+    branch that led to it, so that a view can tell when a move slipped.
+    """
+
+    next_state: Array  # int64
+    probability: Array  # float64, summing to 1 over the branches
+    reward: Array  # float64
+    outcome: Array  # int64
+    starts: Array  # int64: the states that an episode can start in
+    start_cumulative: Array  # float64: the running total of their chances
+
+    def start(self, rng: Generator) -> State:
+        draw, low, high = rng.random(), 0, len(self.starts) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (
+                (low, middle) if draw < self.start_cumulative[middle] else (middle + 1, high)
+            )
+        return int(self.starts[low]), 0
+
+    def step(self, state: State, action: int, rng: Generator) -> tuple[State, float, int]:
+        s, branch = state[0], 0
+        if self.probability[s, action, 0] < 1:
+            draw = rng.random()
+            for option in range(self.probability.shape[2]):
+                if draw >= 0 and self.probability[s, action, option] > 0:
+                    branch = option
+                draw -= self.probability[s, action, option]
+        after = int(self.next_state[s, action, branch]), branch
+        return after, self.reward[s, action, branch], self.outcome[s, action, branch]
+
+    def observe(self, state: State) -> Observation:
+        return (state[0],)
+
+    def row(self, observation: Observation) -> int:
+        return observation[0]
+
+
+def finite_rules(
+    next_state: Array, probability: Array, reward: Array, outcome: Array, start_chances: Array
+) -> FiniteRules:
+    """Rules with the exact array types that the kernels are compiled for."""
+    starts = np.flatnonzero(start_chances)
+    return FiniteRules(
+        np.array(next_state, np.int64, order="C"),
+        np.array(probability, np.float64, order="C"),
+        np.array(reward, np.float64, order="C"),
+        np.array(outcome, np.int64, order="C"),
+        starts.astype(np.int64),
+        np.cumsum(start_chances[starts] / start_chances.sum(), dtype=np.float64),
+    )
+
+
+class FiniteWorld(World):
+    rules: FiniteRules
+    # How the states are arranged in the world's picture: (rows, columns).
+    picture: tuple[int, int]
+
+    def allows(self, state: State) -> bool:
+        return 0 <= state[0] < self.rows
+
+    def observations(self, rows: Array) -> Array:
+        return rows[:, None]
+
+    def features(self, observations: Array) -> Array:
+        """One-hot."""
+        features = np.zeros((len(observations), self.rows), np.float32)
+        features[np.arange(len(observations)), observations[:, 0].astype(int)] = 1
+        return features
+
+    def map_rows(self, state: State) -> Array:
+        return np.arange(self.rows).reshape(self.picture)
+
+    def read(self, observation: Any) -> Observation:
+        (number,) = super().read(observation)
+        if number != int(number) or not 0 <= number < self.rows:
+            raise GridplayError(f"A state of {self.title} is a number from 0 to {self.rows - 1}.")
+        return (int(number),)

@@ -1,0 +1,119 @@
+"""MountainCar: a car too weak to climb the hill must swing back and forth (Moore 1990).
+
+The dynamics are those of Gymnasium's MountainCar-v0, step for step.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from gridplay.compiled import rule
+from gridplay.errors import GridplayError
+from gridplay.settings import Settings
+from gridplay.worlds.base import CONTINUES, GOAL, Array, Observation, State, World
+
+LEFT_WALL, RIGHT_WALL, FLAG = -1.2, 0.6, 0.5
+TOP_SPEED, FORCE, GRAVITY = 0.07, 0.001, 0.0025
+
+# For each way of binning: how many fewer intervals there are than bins, and the first bin used.
+BINNINGS = {
+    "equal": (0, 0.0),
+    "digitize": (1, 1.0),  # np.digitize(x, np.linspace(low, high, bins))
+    "digitize-short": (2, 1.0),  # np.digitize(x, np.linspace(low, high, bins - 1))
+    "digitize-minus-one": (1, 0.0),  # np.digitize(x, np.linspace(low, high, bins)) - 1
+    "round": (1, 0.5),  # np.round((x - low) / (high - low) * (bins - 1))
+}
+
+
+class Axis(NamedTuple):
+    """A value falls in bin `int(value * scale + shift)`."""
+
+    scale: float
+    shift: float
+    bins: int
+
+    @classmethod
+    def spanning(cls, low: float, high: float, bins: int, binning: str) -> "Axis":
+        fewer, first = BINNINGS[binning]
+        if bins <= fewer:
+            raise GridplayError(f"{binning} binning needs at least {fewer + 1} bins.")
+        scale = (bins - fewer) / (high - low)
+        return cls(scale, first - low * scale, bins)
+
+    def value_at(self, place: Array) -> Array:
+        """The value at a place along the bins: 2.5 is the middle of bin 2."""
+        return (place - self.shift) / self.scale
+
+
+@rule
+def bin_of(value: float, axis: Axis) -> int:
+    """The upper bound itself belongs to the last bin."""
+    return min(max(int(value * axis.scale + axis.shift), 0), axis.bins - 1)
+
+
+def height(position: Array) -> Array:
+    return np.sin(3 * position)
+
+
+class CarRules(NamedTuple):
+    position: Axis
+    velocity: Axis
+
+    def start(self, rng: Generator) -> State:
+        return -0.6 + 0.2 * rng.random(), 0.0
+
+    def step(self, state: State, action: int, rng: Generator) -> tuple[State, float, int]:
+        position, velocity = state
+        velocity += (action - 1) * FORCE - math.cos(3 * position) * GRAVITY
+        velocity = min(max(velocity, -TOP_SPEED), TOP_SPEED)
+        position = min(max(position + velocity, LEFT_WALL), RIGHT_WALL)
+        if position == LEFT_WALL and velocity < 0:
+            velocity = 0.0
+        outcome = GOAL if position >= FLAG and velocity >= 0 else CONTINUES
+        return (position, velocity), -1.0, outcome
+
+    def observe(self, state: State) -> Observation:
+        return state
+
+    def row(self, observation: Observation) -> int:
+        position, velocity = observation
+        return bin_of(position, self.position) * self.velocity.bins + bin_of(
+            velocity, self.velocity
+        )
+
+
+class MountainCar(World):
+    rules: CarRules
+    title = "MountainCar"
+    actions = ("left", "none", "right")
+    endings = ("reached the flag", "")
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.shape = (settings.bins, settings.velocity_bins or settings.bins)
+        self.rules = CarRules(
+            Axis.spanning(LEFT_WALL, RIGHT_WALL, self.shape[0], settings.binning),
+            Axis.spanning(-TOP_SPEED, TOP_SPEED, self.shape[1], settings.binning),
+        )
+
+    def allows(self, state: State) -> bool:
+        return LEFT_WALL <= state[0] <= RIGHT_WALL and abs(state[1]) <= TOP_SPEED
+
+    def observations(self, rows: Array) -> Array:
+        position, velocity = np.unravel_index(rows, self.shape)
+        middles = (
+            self.rules.position.value_at(position + 0.5),
+            self.rules.velocity.value_at(velocity + 0.5),
+        )
+        return np.stack(middles, axis=1)
+
+    def features(self, observations: Array) -> Array:
+        """Both numbers scaled to ±2."""
+        middle, reach = (LEFT_WALL + RIGHT_WALL) / 2, (RIGHT_WALL - LEFT_WALL) / 2
+        return ((observations - (middle, 0)) * (2 / reach, 2 / TOP_SPEED)).astype(np.float32)
+
+    def map_rows(self, state: State) -> Array:
+        """Position runs across the picture and velocity up it."""
+        return np.arange(self.rows).reshape(self.shape).T[::-1]
