@@ -1,7 +1,7 @@
 """Reading the declarations: look a setting up, parse a value for it, check a whole set."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
@@ -12,6 +12,7 @@ from gridplay.settings.declare import About
 from gridplay.settings.schema import Settings
 
 _SWITCH_WORDS = {"on": True, "yes": True, "off": False, "no": False}
+_SCOPE_WORDS = {"table": "tabular agents", "network": "networks", "map": "maps"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Field:
     @property
     def whole(self) -> bool:
         return self.type in (int, int | None)
+
+    @property
+    def scope(self) -> str:
+        """Where it applies, in words; empty for everywhere."""
+        return " or ".join(_SCOPE_WORDS.get(tag, tag) for tag in self.about.when)
 
     def applies(self, settings: Settings) -> bool:
         return not self.about.when or not settings.tags.isdisjoint(self.about.when)
@@ -63,6 +69,14 @@ class Field:
         raise GridplayError(
             f"{self.flag[2:]} must be {self.allowed(kind)}, not {str(given)[:40]!r}."
         )
+
+    def shown(self, value: Any) -> str:
+        """The shortest text that `parse` reads as exactly this value."""
+        if value is None:
+            return self.about.unset
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
     def _tidied(self, given: Any) -> Any:
         if not isinstance(given, str) or self.type is str:
@@ -110,3 +124,24 @@ def differences(old: Settings, new: Settings) -> dict[str, Any]:
 
 def discards_learning(old: Settings, new: Settings) -> bool:
     return any(not FIELDS[name].about.live for name in differences(old, new))
+
+
+def field_meant(name: str, settings: Settings) -> Field:
+    """As people say it: `epsilon` is the chosen policy's ε and `alpha` the chosen agent's rate."""
+    field = field_named(name)
+    if settings.policy == "epsilon-soft" and field.name.startswith("epsilon"):
+        return FIELDS[f"soft_{field.name}"]
+    if settings.uses_network and field.name == "alpha":
+        return FIELDS["learning_rate"]
+    return field
+
+
+def check_applies(names: Iterable[str], *candidates: Settings) -> None:
+    """Refuse a setting that would be ignored by every one of the candidates."""
+    for name in names:
+        if not any(field_meant(name, settings).applies(settings) for settings in candidates):
+            field, used = field_named(name), candidates[0]
+            raise GridplayError(
+                f"{field.flag[2:]} is only for {field.scope}, so it does nothing for {used.agent} "
+                f"with {used.policy} on {used.world}; leave it out or change those."
+            )
