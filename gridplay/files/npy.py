@@ -1,0 +1,44 @@
+"""NumPy's .npy format, with the declared shape checked before anything is allocated."""
+
+import math
+import warnings
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy_format
+
+from gridplay.files.limits import DAMAGED, Unreadable, check_size
+from gridplay.worlds.base import Array
+
+MAGIC = npy_format.MAGIC_PREFIX
+_CHUNK = 1 << 22
+
+
+def read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """The shape, whether it is in Fortran order, and the type."""
+    first_version = npy_format.read_magic(file) == (1, 0)
+    read = npy_format.read_array_header_1_0 if first_version else npy_format.read_array_header_2_0
+    # A damaged header makes Python's parser warn before it fails.
+    with warnings.catch_warnings(action="ignore"):
+        return read(file)
+
+
+def read_npy(file: IO[bytes], size: int, most_values: int) -> Array:
+    """The array of numbers in a file of `size` bytes."""
+    shape, fortran, dtype = read_header(file)
+    if dtype.kind not in "biuf":
+        raise Unreadable("its array is not of plain numbers; save it as floats")
+    count = math.prod(shape)
+    check_size(count, most_values, "values")
+    if min(shape, default=0) < 0 or count * dtype.itemsize > size - file.tell():
+        raise Unreadable(DAMAGED)
+    array = np.empty(count, dtype)
+    raw = array.view(np.uint8)
+    for start in range(0, len(raw), _CHUNK):
+        part = raw[start : start + _CHUNK]
+        memoryview(part)[:] = file.read(len(part))
+    return array.reshape(shape, order="F" if fortran else "C")
+
+
+def write_npy(file: IO[bytes], array: Array) -> None:
+    npy_format.write_array(file, array, allow_pickle=False)
