@@ -4,9 +4,11 @@ from functools import partial
 from typing import Annotated, Literal
 
 from gridplay.settings.declare import about
-from gridplay.settings.exploration import ExplorationSettings
+from gridplay.settings.exploration import MOST_EPISODES, ExplorationSettings
 
 _network = partial(about, when=("network",), group="network")
+_count = partial(_network, log=True)
+_heads = partial(_network, when=("bootstrapped-dqn",))
 
 
 class NetworkSettings(ExplorationSettings, frozen=True, kw_only=True):
@@ -25,15 +27,94 @@ class NetworkSettings(ExplorationSettings, frozen=True, kw_only=True):
     target_network: Annotated[
         bool, _network("Target network", "Take targets from a frozen copy of the network.")
     ] = True
-    heads: Annotated[
+    double: Annotated[
+        bool,
+        _network("Double targets", "The network picks the next action; the frozen copy values it."),
+    ] = True
+    n_step: Annotated[
+        int, _network("n-step return", "Real rewards in a target before it turns to Q.", 1, 20)
+    ] = 1
+    hold: Annotated[
         int,
-        _network(
-            "Heads",
-            "How many Q-functions share the body.",
-            2,
-            32,
-            when=("bootstrapped-dqn",),
-            group="agent",
+        _count(
+            "Hold up to",
+            "An exploratory action is repeated for a random number of steps, at most this many.",
+            1,
+            200,
+        ),
+    ] = 1
+
+    hidden_layers: Annotated[
+        int, _network("Hidden layers", "The depth of the network.", 1, 4, live=False)
+    ] = 2
+    hidden_units: Annotated[
+        int, _count("Units per layer", "The width of the network.", 4, 512, live=False)
+    ] = 64
+    replay_size: Annotated[
+        int, _count("Replay size", "How many steps are remembered.", 100, 1_000_000, live=False)
+    ] = 50_000
+    batch_size: Annotated[int, _count("Batch size", "Steps in each update.", 1, 1024)] = 128
+    target_period: Annotated[
+        int, _count("Target period", "Updates between refreshes of the frozen copy.", 1, 100_000)
+    ] = 50
+    learning_starts: Annotated[
+        int, _count("Learning starts", "Steps to collect before the first update.", 0, 1_000_000)
+    ] = 500
+    update_every: Annotated[
+        int, _count("Update every", "Steps, over all copies, between bursts of updates.", 1, 1024)
+    ] = 16
+    updates: Annotated[int, _count("Updates per burst", "Updates in each burst.", 1, 64)] = 1
+    copies: Annotated[
+        int,
+        _count(
+            "World copies",
+            "Episodes that are played side by side; the window shows one of them.",
+            1,
+            64,
             live=False,
         ),
+    ] = 16
+    loss: Annotated[
+        Literal["squared", "huber"],
+        _network("Loss", "Huber caps the pull of large errors, and so underrates rare disasters."),
+    ] = "squared"
+    reward_scale: Annotated[
+        float,
+        _network(
+            "Reward scale",
+            "The network's outputs are Q times this. Q is always shown in the world's own units.",
+            1e-4,
+            100,
+            log=True,
+            live=False,
+        ),
+    ] = 1.0
+    rate_half_life: Annotated[
+        int | None,
+        _count(
+            "α half-life",
+            "Episodes in which the learning rate halves, on its way to a fiftieth of its start.",
+            1,
+            MOST_EPISODES,
+            unset="never",
+        ),
+    ] = None
+
+    heads: Annotated[
+        int,
+        _heads("Heads", "How many Q-functions share the body.", 2, 32, group="agent", live=False),
     ] = 10
+    mask_chance: Annotated[
+        float, _heads("Mask chance", "The chance that a head may learn from a given step.", 0.05, 1)
+    ] = 0.5
+    prior_scale: Annotated[
+        float,
+        _heads(
+            "Prior scale",
+            "The size, in reward units, of a fixed random function added to each head; 0 is none.",
+            0,
+            1000,
+            log=True,
+            live=False,
+        ),
+    ] = 1.0

@@ -1,0 +1,1 @@
+"""Deep Q-learning. Start reading at `targets`, then `learner`, `acting` and `agent`."""

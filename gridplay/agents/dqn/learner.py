@@ -1,0 +1,131 @@
+"""One gradient update, and what is kept between updates."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from gridplay.agents.base import Arrays
+from gridplay.agents.dqn.network import Inputs, Network, Weights
+from gridplay.agents.dqn.optimiser import Adam
+from gridplay.agents.dqn.replay import Batch
+from gridplay.agents.dqn.saved import fill, require
+from gridplay.agents.dqn.targets import later_worth, loss_and_slopes, n_step_targets
+from gridplay.agents.schedules import EXPONENTIAL, Schedule, level_at
+from gridplay.errors import Diverged
+from gridplay.settings import Settings
+from gridplay.worlds.base import Array
+
+LOWEST_RATE = 1 / 50  # as a share of the first
+UPDATES_BETWEEN_BACKUPS = 100
+# A Q this many times larger than any return can be has diverged.
+HOPELESS = 100
+
+
+class Update(NamedTuple):
+    """The numbers of one update, in the world's units. Arrays are shaped (steps, heads)."""
+
+    batch: Batch
+    worth: Array
+    targets: Array
+    q: Array
+    loss: float
+    rate: float
+
+
+def rate_at(settings: Settings, episode: int) -> float:
+    start, half_life = settings.learning_rate, settings.rate_half_life
+    if half_life is None:
+        return start
+    decay = 0.5 ** (1 / half_life)
+    return level_at(Schedule(start, EXPONENTIAL, start * LOWEST_RATE, 0, 0, decay), episode)
+
+
+class Learner:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.frozen = Weights(network.sizes)  # the target network
+        self.adam = Adam(network.weights.vector)
+        self.updates = 0
+        self._largest_reward = np.zeros(1)
+        self._last_good = network.weights.vector.clone()
+        # The same memory as the weights, for the one pass that autograd has to follow.
+        self._tracked = [part.detach().requires_grad_() for part in network.weights.parts]
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Go on from the network's present weights as if they were its first."""
+        self.frozen.vector.copy_(self.network.weights.vector)
+        self._last_good.copy_(self.network.weights.vector)
+        self.adam.reset()
+
+    def update(self, batch: Batch, settings: Settings, episode: int) -> Update:
+        """Move Q(s, a) towards its target, for every step of the batch at once."""
+        network, scale = self.network, self.network.scale
+        worth = self._later_worth(batch, settings)
+        targets = n_step_targets(batch, settings.gamma, worth)
+
+        scaled_q = network.scaled_q(self._tracked, Inputs(network, batch.observations))
+        taken = np.arange(len(targets)), slice(None), batch.actions
+        q = scaled_q.detach().numpy()[taken] / scale
+        self._guard(q, targets, batch, settings)
+        loss, slopes = loss_and_slopes((targets - q) * scale, batch.masks, settings.loss == "huber")
+
+        # Only the actions that were taken have a slope. Autograd carries it back to the weights.
+        slope_by_action = torch.zeros_like(scaled_q)
+        slope_by_action.numpy()[taken] = slopes
+        gradients = torch.autograd.grad(scaled_q, self._tracked, slope_by_action)
+        rate = rate_at(settings, episode)
+        self.adam.step(torch.cat([gradient.ravel() for gradient in gradients]), rate)
+
+        self.updates += 1
+        if self.updates % settings.target_period == 0:
+            self.frozen.vector.copy_(network.weights.vector)
+        if self.updates % UPDATES_BETWEEN_BACKUPS == 0:
+            self.adam.drop_negligible()
+        return Update(batch, worth, targets, q, loss / scale**2, rate)
+
+    def _later_worth(self, batch: Batch, settings: Settings) -> Array:
+        network, later = self.network, Inputs(self.network, batch.later)
+        valuing = network.q_by(self.frozen if settings.target_network else network.weights, later)
+        double = settings.double and settings.target_network
+        return later_worth(network.q_by(network.weights, later) if double else valuing, valuing)
+
+    def _guard(self, q: Array, targets: Array, batch: Batch, settings: Settings) -> None:
+        """Back the weights up while Q is believable, and go back to them once it is hopeless."""
+        reward = self._largest_reward[0] = max(self._largest_reward[0], abs(batch.rewards).max())
+        horizon = 1 / max(1 - settings.gamma, 1e-3)
+        # An untrained network's outputs are near 1, and its prior adds to them.
+        untrained = 1 / self.network.scale + 5 * settings.prior_scale * bool(self.network.prior)
+        believable = (reward + untrained) * horizon
+        largest = (abs(q) + abs(targets)).max() / 2
+        if not largest < HOPELESS * believable:  # also true of NaN
+            self.network.weights.vector.copy_(self._last_good)
+            self.start_afresh()
+            raise Diverged(
+                "The network diverged, so it has gone back to its last good weights; "
+                f"{_remedy(settings)} and train on."
+            )
+        if largest < believable and self.updates % UPDATES_BETWEEN_BACKUPS == 0:
+            self._last_good.copy_(self.network.weights.vector)
+
+    def saved(self) -> Arrays:
+        return {
+            "frozen": self.frozen.vector.numpy(),
+            "last_good": self._last_good.numpy(),
+            "adam_moments": self.adam.moments.numpy(),
+            "adam_steps": self.adam.steps.numpy().reshape(1),
+            "largest_reward": self._largest_reward,
+        }
+
+    def restore(self, saved: Arrays) -> None:
+        own = self.saved()
+        fill(own, saved)
+        for never_negative in (own["adam_moments"][1], own["adam_steps"], own["largest_reward"]):
+            require(never_negative, 0, np.inf, "optimiser")
+
+
+def _remedy(settings: Settings) -> str:
+    if not settings.target_network:
+        return "switch the target network on or lower the learning rate"
+    return "lower the learning rate" if settings.replay else "switch replay on"
