@@ -26,7 +26,8 @@ def preset_names(world: str) -> list[str]:
 def defaults(world: Mapping[str, Any], agent: str = "q", preset: str | None = None) -> Settings:
     """The settings that learn well on a world, given the values that the world itself fixes."""
     settings = changed(Settings(), {**world, "agent": agent})
-    scopes = dict.fromkeys(["all", settings.kind, settings.world])
+    slippery = ["slippery"] if settings.slip else []
+    scopes = dict.fromkeys(["all", settings.kind, *slippery, settings.world])
     for scope in scopes:
         settings = _layered(settings, _file("tables").get(scope, {}))
     settings = _layered(settings, world)

@@ -22,6 +22,7 @@ class DeepSea(FiniteWorld):
         self.right_action = stream(settings.seed, "deep sea").integers(2, size=size * size)
 
         row, column = np.divmod(np.arange(size * size)[:, None], size)
+        self.habitable = (column <= row).ravel()
         right = self.right_action[:, None] == np.arange(2)
         treasure = right & (column == size - 1)
         last = row == size - 1

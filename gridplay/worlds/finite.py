@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gridplay.errors import GridplayError
-from gridplay.worlds.base import Array, Observation, State, World
+from gridplay.worlds.base import CONTINUES, Array, Observation, State, World
 
 
 class FiniteRules(NamedTuple):
@@ -56,10 +56,10 @@ def finite_rules(
     """Rules with the exact array types that the kernels are compiled for."""
     starts = np.flatnonzero(start_chances)
     return FiniteRules(
-        np.array(next_state, np.int64, order="C"),
-        np.array(probability, np.float64, order="C"),
-        np.array(reward, np.float64, order="C"),
-        np.array(outcome, np.int64, order="C"),
+        np.ascontiguousarray(next_state, np.int64),
+        np.ascontiguousarray(probability, np.float64),
+        np.ascontiguousarray(reward, np.float64),
+        np.ascontiguousarray(outcome, np.int64),
         starts.astype(np.int64),
         np.cumsum(start_chances[starts] / start_chances.sum(), dtype=np.float64),
     )
@@ -69,9 +69,24 @@ class FiniteWorld(World):
     rules: FiniteRules
     # How the states are arranged in the world's picture: (rows, columns).
     picture: tuple[int, int]
+    # Which states an episode can go on from: not walls, and not those that end it.
+    habitable: Array
 
     def allows(self, state: State) -> bool:
-        return 0 <= state[0] < self.rows
+        return 0 <= state[0] < self.rows and bool(self.habitable[state[0]])
+
+    def reachable(self) -> Array:
+        """Which states some episode can get to, the ones that end it included."""
+        rules, seen = self.rules, np.zeros(self.rows, bool)
+        possible = rules.probability > 0
+        going_on = possible & (rules.outcome == CONTINUES)
+        frontier = rules.starts
+        while len(frontier):
+            seen[frontier] = True
+            ahead = rules.next_state[frontier][going_on[frontier]]
+            frontier = np.unique(ahead[~seen[ahead]])
+        seen[rules.next_state[seen][possible[seen]]] = True
+        return seen
 
     def observations(self, rows: Array) -> Array:
         return rows[:, None]

@@ -1,0 +1,134 @@
+"""`gym:ID`: a Gymnasium environment that publishes its transition table `P`, as a finite world."""
+
+import functools
+import os
+import warnings
+from typing import Any
+
+import numpy as np
+
+from gridplay.errors import GridplayError
+from gridplay.settings import FIELDS, Settings
+from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Array, State
+from gridplay.worlds.blobs import STRAIGHT
+from gridplay.worlds.finite import FiniteRules, FiniteWorld, finite_rules
+
+PREFIX = "gym:"
+MOST_BRANCHES = 5_000_000
+# `P` says nothing of what the actions mean, so those of Gymnasium's own worlds are listed here.
+ACTIONS = {
+    "FrozenLakeEnv": ("left", "down", "right", "up"),
+    "CliffWalkingEnv": ("up", "right", "down", "left"),
+    "TaxiEnv": ("down", "up", "right", "left", "pick up", "drop off"),
+}
+
+
+class GymWorld(FiniteWorld):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.title = registered_spec(settings.world.removeprefix(PREFIX)).id
+        env, self.rules = _opened(self.title)
+        states, actions, _ = self.rules.next_state.shape
+        self.shape, self.picture = (states,), _picture(env, states)
+        numbered = tuple(f"action {action}" for action in range(actions))
+        self.actions = ACTIONS.get(type(env).__name__, numbered)
+        self.directions = tuple(STRAIGHT[name] for name in self.actions if name in STRAIGHT)
+        going_on = (self.rules.outcome == CONTINUES) & (self.rules.probability > 0)
+        self.habitable = np.zeros(states, bool)
+        self.habitable[self.rules.starts] = True
+        self.habitable[self.rules.next_state[going_on & self.reachable()[:, None, None]]] = True
+
+    def render(self, state: State) -> Array:
+        """The environment's own picture of a state: (height, width, 3) bytes."""
+        env, _ = _opened(self.title)
+        if env.render_mode is None or not hasattr(env, "s"):
+            raise GridplayError(f"{self.title} cannot draw a given state.")
+        # Its renderer starts pygame's display, though it draws off screen.
+        driver, os.environ["SDL_VIDEODRIVER"] = os.environ.get("SDL_VIDEODRIVER"), "dummy"
+        try:
+            env.s = int(state[0])
+            return np.ascontiguousarray(env.render())
+        finally:
+            del os.environ["SDL_VIDEODRIVER"]
+            os.environ.update({} if driver is None else {"SDL_VIDEODRIVER": driver})
+
+
+def describe(name: str) -> dict[str, Any]:
+    spec = registered_spec(name)
+    _opened(spec.id)
+    limit = min(spec.max_episode_steps or 200, int(FIELDS["step_limit"].limits()[1]))
+    return {"world": PREFIX + spec.id, "kind": "gym", "step_limit": limit}
+
+
+def registered_spec(name: str) -> Any:
+    """Only what is registered already: `gymnasium.make("module:Env")` would run that module."""
+    import gymnasium
+
+    if ":" in name:
+        raise GridplayError("gridplay never imports a module by name; give an ID, as in gym:Taxi.")
+    typed = name.strip().lower()
+    specs = sorted(gymnasium.registry.values(), key=lambda spec: spec.version or 0)
+    versions = [s for s in specs if s.id.lower().split("-v")[0] == typed.split("-v")[0]]
+    if not versions:
+        raise GridplayError(f"Gymnasium has no {name[:60]!r}; try gym:Taxi or gym:FrozenLake.")
+    for spec in reversed(versions):
+        if typed in (spec.id.lower(), spec.id.lower().split("-v")[0]):
+            return spec
+    raise GridplayError(f"This Gymnasium has no {name[:60]}; use {PREFIX}{versions[-1].id}.")
+
+
+@functools.lru_cache(maxsize=4)
+def _opened(name: str) -> tuple[Any, FiniteRules]:
+    import gymnasium
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            env: Any = gymnasium.make(name).unwrapped
+        env.reset(seed=0)
+    except Exception as error:  # other people's code, which may lack its own libraries
+        reason = str(error).partition("\n")[0][:120].rstrip(".")
+        raise GridplayError(f"Gymnasium could not start {name} ({reason}); try gym:Taxi.") from None
+    if not hasattr(env, "P"):
+        raise GridplayError(
+            f"{name} publishes no transition table P, which gridplay needs; try gym:Taxi."
+        )
+    env.render_mode = "rgb_array" if "rgb_array" in env.metadata["render_modes"] else None
+    try:
+        return env, _rules(env)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise GridplayError(
+            f"The P of {name} must list (probability, next state, reward, terminated) "
+            "for each state and action, with probabilities that sum to 1."
+        ) from None
+
+
+def _rules(env: Any) -> FiniteRules:
+    states, actions = int(env.observation_space.n), int(env.action_space.n)
+    branches = max(len(env.P[s][a]) for s in range(states) for a in range(actions))
+    if states * actions * branches > MOST_BRANCHES:
+        raise GridplayError(f"Its P has more than the limit of {MOST_BRANCHES:,} transitions.")
+    table = np.zeros((states, actions, branches, 4))
+    for s, a in np.ndindex(states, actions):
+        table[s, a, : len(env.P[s][a])] = env.P[s][a]
+    probability, after, reward, terminated = np.moveaxis(table, 3, 0)
+    inside = np.isfinite(table).all() and ((after >= 0) & (after < states)).all()
+    if not (inside and np.allclose(probability.sum(axis=2), 1)):
+        raise ValueError
+    # `P` does not say which endings are good; take those that pay the most.
+    best_ending = reward[terminated > 0].max(initial=-np.inf)
+    outcome = np.where(terminated, np.where(reward == best_ending, GOAL, FAILED), CONTINUES)
+    return finite_rules(after, probability, reward, outcome, _start_chances(env, states))
+
+
+def _start_chances(env: Any, states: int) -> Array:
+    if hasattr(env, "initial_state_distrib"):
+        return np.asarray(env.initial_state_distrib, float).reshape(states)
+    seen = [env.reset(seed=seed)[0] for seed in range(2000)]
+    return np.bincount(seen, minlength=states).reshape(states)
+
+
+def _picture(env: Any, states: int) -> tuple[int, int]:
+    rows, columns = getattr(env, "nrow", 1), getattr(env, "ncol", states)
+    if len(getattr(env, "shape", ())) == 2:
+        rows, columns = env.shape
+    return (int(rows), int(columns)) if rows * columns == states else (1, states)
