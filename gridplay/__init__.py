@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from gridplay.errors import GridplayError
+from gridplay.gym_hook import register_when_gymnasium_loads
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from gridplay.agents.trained import TrainedAgent
 
 __all__ = ["GridplayError", "load"]
+
+register_when_gymnasium_loads()
 
 
 def load(path: str | PathLike[str], world: str | None = None, **settings: Any) -> TrainedAgent:

@@ -75,6 +75,12 @@ class FiniteWorld(World):
     def allows(self, state: State) -> bool:
         return 0 <= state[0] < self.rows and bool(self.habitable[state[0]])
 
+    @property
+    def start_chances(self) -> Array:
+        chances = np.zeros(self.rows)
+        chances[self.rules.starts] = np.diff(self.rules.start_cumulative, prepend=0)
+        return chances
+
     def reachable(self) -> Array:
         """Which states some episode can get to, the ones that end it included."""
         rules, seen = self.rules, np.zeros(self.rows, bool)
