@@ -53,7 +53,9 @@ class Field:
         if self.about.low is None:
             return "on or off" if self.type is bool else "text"
         low, high = (f"{limit:,.10g}" for limit in self.limits(kind))
-        return f"a {'whole ' * self.whole}number from {low} to {high}"
+        unset = f", or {self.about.unset}" if self.about.unset else ""
+        lower = "" if kind else "".join(f" ({most:,g} for {k})" for k, most in self.about.high_for)
+        return f"a {'whole ' * self.whole}number from {low} to {high}{lower}{unset}"
 
     def parse(self, given: Any, kind: str = "") -> Any:
         """The value that `given`, typed by a person or read from a file, stands for."""

@@ -15,7 +15,6 @@ from gridplay.settings import FIELDS
 from gridplay.training.compare_arms import Arm, arms_for
 from gridplay.training.compare_results import ArmResult, comparison_rows, summarise
 from gridplay.training.compare_trials import Trial, TrialProcess, run_trial
-from gridplay.training.slices import runs_compiled
 from gridplay.worlds.catalog import make_world
 
 __all__ = ["Arm", "ArmResult", "Comparison", "arms_for", "comparison_rows"]
@@ -110,7 +109,8 @@ class Comparison:
         if k is None:
             self._optima[arm] = best_return(make_world(settings))
             return
-        train = run_trial if runs_compiled(settings) else process.run_trial
+        # A table's kernels release the GIL, so a thread will do.
+        train = process.run_trial if settings.uses_network else run_trial
         trial = train(msgspec.structs.replace(settings, seed=settings.seed + k), self._report)
         self._shares[threading.get_ident()], self._trials[arm][k] = 0.0, trial
 

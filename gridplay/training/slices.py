@@ -9,15 +9,10 @@ SLICE_SECONDS = 0.05
 MOST_GROWTH = 20
 
 
-def runs_compiled(settings: Settings) -> bool:
-    """Whether training stays inside kernels, which are fast and release the GIL."""
-    return not settings.uses_network and settings.kind != "gym"
-
-
 def slice_sizes(settings: Settings) -> Iterator[int]:
     """Endless step counts, each sized by how long the caller took over the one before."""
-    one_update_a_step = settings.agent != "dyna-q" and not settings.trace_decay
-    steps = 100_000 if runs_compiled(settings) and one_update_a_step else 500
+    slow_steps = settings.uses_network or settings.agent == "dyna-q" or settings.trace_decay
+    steps = 100 if slow_steps else 100_000
     while True:
         began = time.perf_counter()
         yield steps

@@ -1,0 +1,86 @@
+"""Results go to stdout; progress, remarks and errors go to stderr."""
+
+import contextlib
+import io
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def prepare_streams() -> None:
+    """Make printing safe with no console at all, and on one that cannot show ε."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def say(text: str, as_json: bool = False) -> None:
+    """Words for a person, which step aside to stderr when stdout is for JSON."""
+    print(text, file=sys.stderr if as_json else sys.stdout)
+
+
+def result(fields: dict[str, Any], words: str, as_json: bool) -> None:
+    print(json.dumps(_finite(fields), allow_nan=False) if as_json else words)
+
+
+def score_in_words(score: tuple[float, float], episodes: int) -> str:
+    mean_return, success_rate = score
+    return (
+        f"Greedy return {mean_return:z.2f} over {episodes:,} episodes, "
+        f"of which {success_rate:.1%} reach the goal."
+    )
+
+
+def write(path: Path | None, writer: Callable[[Path], str | None], as_json: bool = False) -> None:
+    """Write a file if one was asked for, and say so. The writer may have words of its own."""
+    if path is None:
+        return
+    replaced = " It replaces the file that was there." if path.exists() else ""
+    say((writer(path) or f"Saved {path}.") + replaced, as_json)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Right-aligned columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Callable[..., None]]:
+    """Gives `show(share, detail="")`. The bar appears only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.progress import TimeRemainingColumn as TimeLeft
+
+    name, detail = (TextColumn(f"{{task.{x}}}", markup=False) for x in ("description", "fields[d]"))
+    columns = name, BarColumn(), TaskProgressColumn(), TimeLeft(), detail
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=1, d="")
+        yield lambda share, detail="": bar.update(task, completed=share, d=detail)

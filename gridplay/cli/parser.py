@@ -1,0 +1,186 @@
+"""The commands and their options. Setting flags come from the declarations."""
+
+import argparse
+import difflib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from gridplay.cli.flags import add_setting_flags, whole_number
+from gridplay.errors import GridplayError
+from gridplay.settings import FIELDS
+
+WORLD_HELP = (
+    "blobs, mountain-car, rooms, deep-sea, cliff, windy, maze, book-grid, jump-grid, "
+    "frozen-lake, frozen-lake-8x8, a map or reward-matrix file, or gym:ID"
+)
+MOST_EVALUATED = 10_000_000
+
+
+class Parser(argparse.ArgumentParser):
+    """Turns argparse's usage dump into one sentence."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        # Before Python 3.14, argparse takes a value such as -1e3 for a flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        message = message.removeprefix("argument ")
+        raise GridplayError(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.")
+
+    def parse_all(self, words: Sequence[str]) -> argparse.Namespace:
+        options, extra = self.parse_known_args(words)
+        if extra:
+            word = next((word for word in extra if word.startswith("-")), extra[0])
+            hint = _hint(word.partition("=")[0], self._option_string_actions, self.prog)
+            raise GridplayError(f"{self.prog} does not take {word[:40]!r}; {hint}")
+        return options
+
+
+def _hint(word: str, known: Iterable[str], program: str) -> str:
+    close = difflib.get_close_matches(word.lower(), list(known), 1, 0.75)
+    return f"did you mean {close[0]}?" if close else f"see {program} --help."
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """The options, with `handler` naming the function of this package that carries them out."""
+    top, commands = build()
+    if words and words[0].lower() in commands:
+        return commands[words[0].lower()].parse_all(words[1:])
+    if words and not words[0].startswith("-") and not os.path.exists(words[0]):  # noqa: PTH110
+        hint = _hint(words[0], commands, top.prog)
+        raise GridplayError(f"There is no command or file called {words[0][:200]!r}; {hint}")
+    return top.parse_all(words)
+
+
+def build() -> tuple[Parser, dict[str, Parser]]:
+    commands = {}
+    for define in (_play, _train, _evaluate, _solve, _compare, _convert, _movie, _self_test):
+        name = define.__name__[1:].replace("_", "-")
+        commands[name] = Parser(prog=f"gridplay {name}", description=define.__doc__)
+        define(commands[name])
+    listed = "\n".join(f"  {name:<11}{command.description}" for name, command in commands.items())
+    top = Parser(
+        prog="gridplay",
+        usage="gridplay [FILE]\n       gridplay COMMAND [--help] ...",
+        description="Watch reinforcement learning happen. With no command, the window opens.",
+        epilog=f"commands:\n{listed}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a run, Q-table, map or lesson"
+    )
+    top.set_defaults(handler="window:open_file")
+    return top, commands
+
+
+def _world(command: Parser, **more: Any) -> None:
+    command.add_argument("world", metavar="WORLD", help=WORLD_HELP, **more)
+    command.add_argument("--preset", metavar="NAME", help="start from a preset, such as tutorial")
+
+
+def _file(command: Parser, name: str, help: str, metavar: str = "FILE", **more: Any) -> None:
+    command.add_argument(name, type=Path, metavar=metavar, help=help, **more)
+
+
+def _json(command: Parser) -> None:
+    command.add_argument("--json", action="store_true", help="print one JSON object and no more")
+
+
+def _reading(command: Parser) -> None:
+    """What a Q-table's own file may leave open."""
+    command.add_argument("--world", help="the table's world, where the file does not settle it")
+    add_setting_flags(command, ("world", "rules"))
+
+
+def _play(command: Parser) -> None:
+    """Open the window in keyboard play."""
+    command.usage = "%(prog)s WORLD [options]"
+    _world(command)
+    add_setting_flags(command)
+    command.set_defaults(handler="window:play")
+
+
+def _train(command: Parser) -> None:
+    """Train an agent. Ctrl+C keeps what was learned."""
+    command.usage = "%(prog)s WORLD [options]\n       %(prog)s --from FILE [options]"
+    _world(command, nargs="?")
+    _file(command, "--from", "train on from a run or Q-table, for --episodes more", dest="start")
+    _file(command, "--out", "save the result; the extension picks the format")
+    command.add_argument("--best", action="store_true", help="save the best checkpoint to --out")
+    _file(command, "--checkpoints", "write each checkpoint as EPISODE-qtable.npy", "DIR")
+    _file(command, "--history", "write each episode's return and length", "CSV")
+    _json(command)
+    add_setting_flags(command)
+    command.set_defaults(handler="train:train")
+
+
+def _evaluate(command: Parser) -> None:
+    """Score a run or Q-table, with exploration and learning off."""
+    command.usage = "%(prog)s FILE [options]"
+    _file(command, "file", "a run or Q-table")
+    episodes = whole_number("episodes", 1, MOST_EVALUATED)
+    command.add_argument(
+        "--episodes", type=episodes, default=1000, metavar="N", help="default 1000"
+    )
+    command.add_argument("--seed", type=FIELDS["seed"].parse, metavar="N", help="default the run's")
+    _json(command)
+    _reading(command)
+    command.set_defaults(handler="files:evaluate")
+
+
+def _solve(command: Parser) -> None:
+    """Work out a world's exact values."""
+    command.usage = "%(prog)s WORLD [options]"
+    _world(command)
+    _json(command)
+    add_setting_flags(command, ("world", "rules"), also=("gamma", "seed"))
+    command.set_defaults(handler="solve:solve")
+
+
+def _compare(command: Parser) -> None:
+    """Vary one setting over many seeds, on all cores."""
+    command.usage = "%(prog)s WORLD --vary SETTING=A,B,... [options]"
+    _world(command)
+    add = command.add_argument
+    add("--vary", required=True, action="append", metavar="SETTING=A,B", help="such as bins=20,40")
+    add("--seeds", type=whole_number("seeds"), default=10, metavar="N", help="default 10")
+    add("--workers", type=whole_number("workers"), metavar="N", help="default one for each core")
+    _file(command, "--csv", "write the curves as CSV")
+    _file(command, "--plot", "draw the curves as a PNG")
+    _json(command)
+    add_setting_flags(command)
+    command.set_defaults(handler="compare:compare")
+
+
+def _convert(command: Parser) -> None:
+    """Write a run or Q-table in another format."""
+    command.usage = "%(prog)s IN OUT [options]"
+    _file(command, "file", "a run or Q-table", "IN")
+    _file(command, "out", "the extension picks the format", "OUT")
+    _reading(command)
+    command.set_defaults(handler="files:convert")
+
+
+def _movie(command: Parser) -> None:
+    """Film a run as a GIF."""
+    command.usage = "%(prog)s RUN OUT.gif [options]"
+    _file(command, "file", "a saved run", "RUN")
+    _file(command, "out", "where the GIF goes", "OUT.gif")
+    command.add_argument(
+        "--of",
+        type=str.lower,
+        choices=("learning", "episode"),
+        default="learning",
+        help="the Q-map forming (default), or one greedy episode",
+    )
+    _reading(command)
+    command.set_defaults(handler="files:movie")
+
+
+def _self_test(command: Parser) -> None:
+    """Check that this copy of gridplay works."""
+    command.set_defaults(handler="window:check")

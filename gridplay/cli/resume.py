@@ -1,0 +1,60 @@
+"""`gridplay train --from`: how flags apply to a run that already exists."""
+
+from argparse import Namespace
+from typing import Any
+
+from gridplay.cli.files import read
+from gridplay.cli.flags import asked_in
+from gridplay.errors import GridplayError
+from gridplay.files.opening import kind_of
+from gridplay.settings import FIELDS, Settings, changed, differences
+from gridplay.settings.exploration import MOST_EPISODES
+from gridplay.settings.fields import check_applies, field_meant
+from gridplay.settings.presets import SCHEDULED, as_asked
+from gridplay.training.adjust import adjusted
+from gridplay.training.run import Run
+from gridplay.worlds.catalog import settings_for
+
+
+def resumed_run(options: Namespace) -> Run:
+    asked, preset = asked_in(options), _preset_values(options)
+    if kind_of(options.start) != "run":
+        # A bare table has no settings of its own, so it takes them all as a new run does.
+        return read(options.start, options.world, preset | asked, options.json, checked=asked)
+    run = read(options.start, options.world, {}, options.json)
+    settings = _continued(run, changed(run.settings, preset), asked)
+    for name in differences(run.settings, settings):
+        if not (field := FIELDS[name]).about.live:
+            raise GridplayError(
+                f"{options.start.name} was trained with {field.flag} "
+                f"{field.shown(getattr(run.settings, name))}, which cannot change in mid-run; "
+                "keep that, or start afresh without --from."
+            )
+    check_applies(asked, settings)
+    run.change(settings)
+    return run
+
+
+def _preset_values(options: Namespace) -> dict[str, Any]:
+    if not options.preset:
+        return {}
+    if not options.world:
+        raise GridplayError("A preset belongs to a world, so name the world too.")
+    return differences(settings_for(options.world), settings_for(options.world, {}, options.preset))
+
+
+def _continued(run: Run, settings: Settings, asked: dict[str, str]) -> Settings:
+    """`--episodes` is how many more. Without it, a run is finished, or else doubled."""
+    done, asked = run.history.episodes, dict(asked)
+    left = run.settings.episodes - done
+    more = FIELDS["episodes"].parse(asked.pop("episodes", left if left > 0 else done))
+    if done + more > MOST_EPISODES:
+        raise GridplayError(
+            f"A run has at most {MOST_EPISODES:,} episodes and this one has {done:,}; "
+            "ask for fewer with --episodes."
+        )
+    settings = as_asked(changed(settings, {"episodes": done + more}), asked)
+    # A new ε or τ starts now rather than at episode 0, unless flags place its schedule.
+    meant = {field_meant(name, settings).name for name in asked}
+    restarted = {name: getattr(settings, name) for name in SCHEDULED if name in meant}
+    return as_asked(adjusted(settings, restarted, done), asked)

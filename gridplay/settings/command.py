@@ -1,0 +1,54 @@
+"""From settings back to the command line that gives them."""
+
+import functools
+import re
+import shlex
+import sys
+from typing import Any
+
+from gridplay.errors import GridplayError
+from gridplay.settings.fields import FIELDS
+from gridplay.settings.presets import as_asked, defaults, preset_names
+from gridplay.settings.schema import Settings
+from gridplay.worlds.catalog import TITLES, describe, redescribe
+
+
+def command_for(settings: Settings) -> str:
+    """The shortest `gridplay train` line that gives every setting that counts in this run."""
+    if settings.world in TITLES and describe(settings.world).get("source", "") != settings.source:
+        raise GridplayError("A command cannot name a painted map; save the map and open it first.")
+    world = redescribe(settings)
+    flags = min((_flags(settings, world, name) for name in preset_names(settings.world)), key=len)
+    name = f"./{settings.world}" if settings.world.startswith("-") else settings.world
+    return f"gridplay train {_quoted(name)}{flags}"
+
+
+def _flags(settings: Settings, world: dict[str, Any], preset: str) -> str:
+    """Start from a flag for everything, and drop each one that makes no difference."""
+    counting = [f.name for f in FIELDS.values() if f.about.group and f.applies(settings)]
+    wanted = {name: getattr(settings, name) for name in counting}
+    start = functools.cache(lambda agent: defaults(world, agent, preset))
+
+    def enough(asked: dict[str, Any]) -> bool:
+        result = as_asked(start(asked.get("agent", "q")), asked)
+        return all(getattr(result, name) == value for name, value in wanted.items())
+
+    asked, before = wanted, None
+    while asked != before:
+        before = asked
+        for name in before:
+            fewer = {other: value for other, value in asked.items() if other != name}
+            asked = fewer if enough(fewer) else asked
+    first = sorted(asked, key=lambda name: name != "agent")
+    flags = "".join(f" {FIELDS[name].flag} {FIELDS[name].shown(asked[name])}" for name in first)
+    return flags if preset == "default" else f" --preset {preset}{flags}"
+
+
+def _quoted(name: str) -> str:
+    windows = sys.platform == "win32"
+    # No quotes keep these as text in both of Windows's shells.
+    if not name.isprintable() or (windows and re.search(r'["“”„%!$`]', name)):
+        raise GridplayError(f"The name {name!r} is not safe in a command; rename the file.")
+    if windows:
+        return name if re.fullmatch(r"[\w.:/-]+", name) else f'"{name}"'
+    return shlex.quote(name)
