@@ -1,6 +1,5 @@
 """How much a file may ask for, and what is said of one that cannot be read."""
 
-import lzma
 import tokenize
 import zipfile
 import zlib
@@ -14,6 +13,10 @@ from gridplay.errors import GridplayError
 MOST_TABLE_BYTES = 500_000_000
 # The largest table here, blobs at size 20 with king moves, has 20.8 million values.
 MOST_VALUES = 25_000_000
+# Text and Python objects take far more memory than arrays do.
+MOST_TEXT_BYTES = 64_000_000
+MOST_CELLS = 8_000_000
+MOST_INSTRUCTIONS = 8_000_000
 # Room for the longest history twice, the largest table and the most checkpoints.
 MOST_RUN_BYTES = 3_000_000_000
 MOST_RUN_JSON_BYTES = 50_000_000
@@ -35,7 +38,6 @@ _DAMAGE = (
     tokenize.TokenError,
     zipfile.BadZipFile,
     zlib.error,
-    lzma.LZMAError,
 )
 DAMAGED = "it is damaged or cut off; copy or save it again"
 

@@ -1,14 +1,39 @@
 """Opening a run or anybody's Q-table."""
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from gridplay.files.limits import Progress, ignore_progress
-from gridplay.files.readings import Ambiguous, Opened, Reading
+import numpy as np
+
+from gridplay.errors import GridplayError
+from gridplay.files import blob_tables, car_tables
+from gridplay.files.csv_table import csv_table
+from gridplay.files.finite_tables import open_finite
+from gridplay.files.formats import is_run, read_table
+from gridplay.files.limits import DAMAGED, Progress, Unreadable, ignore_progress, reading
+from gridplay.files.notes import noted_settings, noted_world
+from gridplay.files.readings import Ambiguous, Opened, Reading, Request, check_finite, described
 from gridplay.files.run_file import read_run
+from gridplay.files.table import Table
+from gridplay.settings import FIELDS, differences, field_named
+from gridplay.settings.presets import as_asked
+from gridplay.training.run import Run
+from gridplay.worlds.catalog import LARGEST_FILE, describe, make_world
+from gridplay.worlds.spreadsheet import read_text
 
 __all__ = ["Ambiguous", "Opened", "Reading", "kind_of", "open_run"]
+
+COURSE_WORLDS = {
+    "frozenlake": "frozen-lake",
+    "frozenlake8x8": "frozen-lake-8x8",
+    "cliffwalking": "cliff",
+    "taxi": "gym:Taxi",
+    "mountaincar": "mountain-car",
+}
 
 
 def open_run(
@@ -17,14 +42,94 @@ def open_run(
     asked: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Opened:
-    run = read_run(path, progress or ignore_progress)
-    return Opened(run, f"Opened a run on {run.world.title}.")
+    """Open a .gridplay file or a Q-table. `world` and `asked` say what the file leaves open."""
+    values = {field_named(name).name: value for name, value in (asked or {}).items()}
+    named, report = describe(world) if world else None, progress or ignore_progress
+    # Damaged values overflow on their way to being refused.
+    with reading(path), np.errstate(all="ignore"):
+        if is_run(path):
+            opened = _continue(read_run(path, report), named, values)
+        else:
+            opened = _open_table(Request(path.name, read_table(path, report), values, named))
+    report(1.0)
+    return opened
+
+
+def _continue(run: Run, world: dict[str, Any] | None, asked: Mapping[str, Any]) -> Opened:
+    old = run.settings
+    if world and world["world"] != old.world and world.get("source") != old.source:
+        raise Unreadable(f"it is a run on {old.world}, not {world['world']}; name that world")
+    settings = as_asked(old, asked)
+    for name in differences(old, settings):
+        if not FIELDS[name].about.live:
+            flag = FIELDS[name].flag
+            raise Unreadable(
+                f"it was trained with {flag} {getattr(old, name)}, and another would discard "
+                f"what it has learned; leave out {flag}"
+            )
+    if settings != old:
+        run.change(settings)
+    episodes = (
+        f"{run.history.episodes:,} episodes in" if run.history.steps else "with no episodes yet"
+    )
+    return Opened(run, f"A run of {old.agent} on {described(run.world)}, {episodes}.")
+
+
+def _open_table(request: Request) -> Opened:
+    table, named = request.table, request.world
+    if table.note and (not named or named["world"] == table.note["world"]):
+        return _as_noted(request)
+    world = named or _course_world(table)
+    request, kind = replace(request, world=world), world["kind"] if world else None
+    if kind != "matrix":  # the only kind with illegal actions, which may be blank
+        check_finite(table.q)
+    if kind == "blobs" or (not kind and blob_tables.suits(table)):
+        return blob_tables.open_blobs(request)
+    if kind == "mountain-car" or (not kind and car_tables.suits(table)):
+        return car_tables.open_car(request)
+    return open_finite(request, by_course=not named)
+
+
+def _as_noted(request: Request) -> Opened:
+    note = request.table.note
+    world = request.world or noted_world(note)
+    try:
+        replace(request, asked={}).settings(world, noted_settings(note))
+    except GridplayError as error:
+        raise Unreadable(DAMAGED) from error
+    settings = request.settings(world, noted_settings(note))
+    table = blob_tables.in_our_axes(request.table, settings.moves)
+    if table.keys is not None and len(table.keys) < make_world(settings).rows:
+        raise Unreadable("it has too few states for its world; check the flags, or export it again")
+    return request.open(settings, ", as gridplay exported it", table)
+
+
+def _course_world(table: Table) -> dict[str, Any] | None:
+    """The world that a Hugging Face course dict names."""
+    if "envid" not in table.course:
+        return None
+    env_id = str(table.course["envid"])[:60]
+    name = COURSE_WORLDS.get(re.split(r"[-_ ]", env_id.lower())[0])
+    if name is None:
+        raise Unreadable(
+            f"it is a table for {env_id!r}, a world that gridplay lacks; "
+            "if a map of your own matches it, name that with --world"
+        )
+    large = name == "frozen-lake" and ("8x8" in str(table.course) or len(table.q) == 64)
+    return describe("frozen-lake-8x8" if large else name)
 
 
 def kind_of(path: Path) -> Literal["run", "table", "world", "lesson"]:
+    """Who should open a file. It never fails: whoever opens a bad file says what is wrong."""
     suffix = path.suffix.lower()
-    if suffix == ".lesson":
-        return "lesson"
-    if suffix in (".map", ".txt"):
-        return "world"
-    return "run" if suffix == ".gridplay" else "table"
+    if suffix in (".gridplay", ".lesson"):
+        return "run" if suffix == ".gridplay" else "lesson"
+    if suffix not in (".txt", ".csv", ".tsv"):
+        return "world" if suffix == ".map" else "table"
+    with suppress(GridplayError, ValueError, OSError), np.errstate(all="ignore"):
+        if path.is_file() and path.stat().st_size <= LARGEST_FILE:
+            table = csv_table(read_text(path, LARGEST_FILE))
+            # A reward matrix is square, with or without a column of room numbers.
+            square = len(table.q) - table.actions in (0, 1) and table.actions > 1
+            return "world" if square and not table.note else "table"
+    return "world" if suffix == ".txt" else "table"

@@ -1,7 +1,5 @@
 """A run's records for use elsewhere: its history as CSV and its checkpoints as tables."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,9 @@ import numpy as np
 from gridplay.agents.catalog import make_agent
 from gridplay.errors import GridplayError
 from gridplay.files.atomic import atomic_write
-from gridplay.files.saving import write_table
+from gridplay.files.exports import WRITERS, Export
+from gridplay.files.saving import table_of
+from gridplay.files.sheets import write_rows
 from gridplay.training.run import Run
 from gridplay.worlds.base import Array
 
@@ -21,18 +21,7 @@ _CHUNK = 200_000
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Numbers stay numbers and text stays text in a spreadsheet."""
     with atomic_write(path) as file:
-        # The byte-order mark is what makes Excel read ε as ε.
-        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-        writer = csv.writer(text)
-        writer.writerow(map(_inert, header))
-        writer.writerows(map(_inert, row) for row in rows)
-        text.detach()
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if formula else cell
+        write_rows(file, header, rows)
 
 
 def write_history_csv(run: Run, path: Path) -> None:
@@ -91,5 +80,7 @@ def write_checkpoint_tables(run: Run, folder: Path) -> int:
     agent = make_agent(run.world, run.settings)
     for checkpoint in run.checkpoints:
         agent.restore(checkpoint.knowledge)
-        write_table(agent, checkpoint.settings, folder / f"{checkpoint.episode}-qtable.npy", ".npy")
+        export = Export(table_of(agent), run.world, checkpoint.settings, checkpoint.episode)
+        with atomic_write(folder / f"{checkpoint.episode}-qtable.npy") as file:
+            WRITERS[".npy"](file, export)
     return len(run.checkpoints)

@@ -60,6 +60,7 @@ class Index(Version):
     scores: Annotated[list[tuple[Count, float]], msgspec.Meta(max_length=10 * MOST_SCORES)]
     marks: Annotated[list[tuple[Count, Text]], msgspec.Meta(max_length=10 * MOST_MARKS)]
     checkpoints: Annotated[list[SavedCheckpoint], msgspec.Meta(max_length=10 * MOST_CHECKPOINTS)]
+    begun_with: dict[str, Any] = {}  # the settings that starting over takes back
 
 
 class Captured(NamedTuple):
@@ -86,6 +87,7 @@ def capture(run: Run) -> Captured:
         [(int(episode), float(score)) for episode, score in run.scores],
         [(int(episode), text) for episode, text in run.marks],
         [_saved(checkpoint, run.settings) for checkpoint in run.checkpoints],
+        differences(run.settings, run.as_begun),
     )
     return Captured(index, folders)
 
@@ -183,6 +185,7 @@ def _fill(run: Run, index: Index, folders: dict[str, Arrays]) -> None:
     run.history = _history(index.history, folders["history"])
     run.former = _history(index.former, folders["former"]) if index.former else None
     run.scores, run.marks = index.scores, [Mark(*mark) for mark in index.marks]
+    run._begun_with = differences(run.settings, _settings(run.settings, index.begun_with))
     for number, saved in enumerate(index.checkpoints):
         run.checkpoints.append(_checkpoint(run, saved, folders[f"checkpoints/{number}"]))
     run.agent.restore(folders["knowledge"], folders["working"])

@@ -1,35 +1,82 @@
 """Saving a run, or its table, in the form that a file's extension names."""
 
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
 from gridplay.agents.base import Agent
 from gridplay.errors import GridplayError
 from gridplay.files.atomic import atomic_write
-from gridplay.files.npy import write_npy
+from gridplay.files.blob_tables import PICKLE_ORDER
+from gridplay.files.exports import WRITERS, Export
+from gridplay.files.readings import described
 from gridplay.files.run_file import capture, write
-from gridplay.settings import Settings
+from gridplay.files.table import by
 from gridplay.training.run import Run
+from gridplay.worlds.base import Array
 
-FORMATS = {".gridplay": "Whole run", ".npy": "NumPy table"}
+FORMATS = {
+    ".gridplay": "Whole run",
+    ".npy": "NumPy table",
+    ".npz": "Compressed NumPy table",
+    ".csv": "Spreadsheet table",
+    ".json": "JSON table",
+    ".pkl": "Python pickle",
+    ".pt": "PyTorch state dict",
+}
+# Beyond this, CSV and JSON would pass the limits for reading them back.
+MOST_VALUES_AS_TEXT = 1_500_000
+_CHUNK = 2048
 
 
 def formats_for(run: Run) -> list[str]:
-    return list(FORMATS)
+    return [form for form in FORMATS if not _objection(run, form)]
+
+
+def _objection(run: Run, form: str) -> str:
+    if form not in FORMATS:
+        return f"gridplay does not write {form[:20] or 'such'} files"
+    if form == ".pt" and not run.settings.uses_network:
+        return "a .pt file holds a network, and this agent is a table"
+    if form in (".csv", ".json") and run.world.rows * len(run.world.actions) > MOST_VALUES_AS_TEXT:
+        return f"a table of over {MOST_VALUES_AS_TEXT:,} values is too large for a {form} file"
+    return ""
 
 
 def save_as(run: Run, path: Path, form: str | None = None) -> str:
-    form = form or path.suffix.lower()
-    if form not in FORMATS:
-        raise GridplayError(f"End the name with one of {', '.join(FORMATS)}.")
+    """Write the form named by `form` or by the extension, and say what was written."""
+    form = (form or path.suffix).lower().replace(".pickle", ".pkl").replace(".pth", ".pt")
+    if objection := _objection(run, form):
+        known = ", ".join(formats_for(run))
+        raise GridplayError(f"Cannot save {path.name}: {objection}; end it with one of {known}.")
     if form == ".gridplay":
         write(capture(run), path)
-    else:
-        write_table(run.agent, run.settings, path, form)
-    return f"Saved {path.name}."
-
-
-def write_table(agent: Agent, settings: Settings, path: Path, form: str) -> None:
+        return f"Saved the run to {path}."
     with atomic_write(path) as file:
-        write_npy(file, agent.q_rows(np.arange(agent.world.rows)).reshape(*agent.world.shape, -1))
+        if form == ".pt":
+            cast(Any, run.agent).save_state_dict(file)
+            return f"Saved the network's state dict to {path}."
+        WRITERS[form](
+            file, Export(table_of(run.agent), run.world, run.settings, run.history.episodes)
+        )
+    return f"Saved {_what(run, form)} to {path}."
+
+
+def table_of(agent: Agent) -> Array:
+    """Q for every row. A network is asked a few rows at a time, which bounds its memory."""
+    q = np.empty((agent.world.rows, len(agent.world.actions)))
+    for start in range(0, len(q), _CHUNK):
+        q[start : start + _CHUNK] = agent.q_rows(np.arange(start, min(start + _CHUNK, len(q))))
+    return q
+
+
+def _what(run: Run, form: str) -> str:
+    world, settings = run.world, run.settings
+    if form == ".pkl" and settings.kind == "blobs":
+        return f"the tutorial's blob pickle (actions {', '.join(PICKLE_ORDER[settings.moves])})"
+    what = "the network's Q as a" if settings.uses_network else "the"
+    shape = by((*world.shape, len(world.actions)))
+    actions = f" (actions {', '.join(world.actions)})" if len(world.actions) < 10 else ""
+    wrapped = " in a Hugging Face course dict" if form in (".pkl", ".json") else ""
+    return f"{what} {shape} table of {described(world)}{actions}{wrapped}"
