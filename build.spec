@@ -20,6 +20,7 @@ UNUSED_PACKAGES = [
     *("tkinter", "pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"),
     *("stable_baselines3", "scipy", "pandas", "matplotlib", "IPython", "jax", "cv2"),
     *("networkx", "fsspec", "jinja2", "psutil", "pygments", "PIL._avif", "PIL.AvifImagePlugin"),
+    *("torch._dynamo", "torch._inductor", "torch.onnx", "pygame.examples", "pygame.tests"),
 ]
 UNUSED_FILES = [
     "torch/test/*",
@@ -29,7 +30,7 @@ UNUSED_FILES = [
     "torch/lib/*test*",
     "torch/lib/*backend_with_compiler*",
     "torch/lib/*aoti_custom_ops*",
-    "torch/_inductor/*.jinja",
+    "torch/_inductor/*",
     "pygame_gui/data/NotoSans[JKS][PRC]-*",
 ]
 # torch refuses to import without this one.

@@ -12,14 +12,13 @@ import msgspec
 from gridplay.agents.solver import best_return
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS
-from gridplay.training.compare_arms import Arm, arms_for
+from gridplay.training.compare_arms import MOST_ARMS, Arm, arms_for
 from gridplay.training.compare_results import ArmResult, comparison_rows, summarise
 from gridplay.training.compare_trials import Trial, TrialProcess, run_trial
 from gridplay.worlds.catalog import make_world
 
 __all__ = ["Arm", "ArmResult", "Comparison", "arms_for", "comparison_rows"]
 
-MOST_ARMS = 20
 MOST_SEEDS = 10_000
 MOST_WORKERS = 256
 

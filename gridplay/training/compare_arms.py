@@ -10,6 +10,8 @@ from gridplay.settings.presets import as_asked, defaults
 from gridplay.settings.world import WorldSettings
 from gridplay.worlds.catalog import redescribe
 
+MOST_ARMS = 20
+
 
 class Arm(NamedTuple):
     label: str
@@ -27,6 +29,8 @@ def arms_for(
     field, asked = field_named(setting), asked or {}
     if field.name == "seed" or field.about.group is None:
         raise GridplayError(f"All arms share the {field.name}, so vary something else.")
+    if len(values) > MOST_ARMS:
+        raise GridplayError(f"A comparison takes at most {MOST_ARMS} values; give fewer.")
     arms = []
     for given in values:
         value = field.parse(given, base.kind)

@@ -1,21 +1,24 @@
 """One seed of one arm, trained in this thread or in a process of its own."""
 
 import contextlib
+import functools
 import multiprocessing
 import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from gridplay.agents.catalog import make_agent
 from gridplay.agents.history import History
 from gridplay.errors import Diverged, GridplayError
 from gridplay.settings import Settings
+from gridplay.training.compare_arms import MOST_ARMS
 from gridplay.training.curves import sample_points
 from gridplay.training.slices import SLICE_SECONDS, slice_sizes
-from gridplay.worlds.base import Array, stream
+from gridplay.worlds.base import Array, World, stream
 from gridplay.worlds.catalog import make_world
 
 MOST_POINTS = 200
@@ -36,7 +39,7 @@ class Trial(NamedTuple):
 
 def run_trial(settings: Settings, report: Report) -> Trial | None:
     """Train as a `Run` does, without its checkpoints. None if the learning diverged."""
-    agent, history = make_agent(make_world(settings), settings), History()
+    agent, history = make_agent(_world_for(settings), settings), History()
     sizes = slice_sizes(settings)
     try:
         while history.episodes < settings.episodes:
@@ -55,6 +58,16 @@ def run_trial(settings: Settings, report: Report) -> Trial | None:
     return Trial(
         ends, returns, lengths, float(last_tenth.mean(dtype=np.float64)), score.mean_return
     )
+
+
+_shared_world = functools.lru_cache(maxsize=MOST_ARMS)(make_world)
+
+
+def _world_for(settings: Settings) -> World:
+    """Reading a map takes longer than a short run, and gives the same world for every seed."""
+    if settings.source:
+        return _shared_world(msgspec.structs.replace(settings, seed=0))
+    return make_world(settings)
 
 
 class TrialProcess:
