@@ -3,6 +3,7 @@
 import argparse
 import fnmatch
 import platform
+import re
 import stat
 import subprocess
 import sys
@@ -21,6 +22,7 @@ UNUSED_PACKAGES = [
     *("stable_baselines3", "scipy", "pandas", "matplotlib", "IPython", "jax", "cv2"),
     *("networkx", "fsspec", "jinja2", "psutil", "pygments", "PIL._avif", "PIL.AvifImagePlugin"),
     *("torch._dynamo", "torch._inductor", "torch.onnx", "pygame.examples", "pygame.tests"),
+    *("sqlite3", "readline", "ssl", "_ssl", "torch.testing._internal.distributed"),
 ]
 UNUSED_FILES = [
     "torch/test/*",
@@ -35,6 +37,8 @@ UNUSED_FILES = [
 ]
 # torch refuses to import without this one.
 NEEDED_FILES = ["torch/bin/torch_shm_manager"]
+# torch ships twice, as bytecode and as source, but reads back only the sources that do this.
+READS_ITS_SOURCE = re.compile(rb"install_config_module\(|\b_overload(_method)?\b")
 
 
 def check_torch():
@@ -48,13 +52,15 @@ def check_torch():
 
 
 def wanted(entries):
-    def keep(name, kind):
+    def keep(name, source, kind):
         # Linux libraries find each other without links, which a memory stick could not hold.
         if kind == "SYMLINK" and LINUX:
             return False
+        if fnmatch.fnmatch(name, "torch/*.py"):
+            return READS_ITS_SOURCE.search(Path(source).read_bytes())
         return name in NEEDED_FILES or not any(fnmatch.fnmatch(name, p) for p in UNUSED_FILES)
 
-    return [entry for entry in entries if keep(Path(entry[0]).as_posix(), entry[2])]
+    return [entry for entry in entries if keep(Path(entry[0]).as_posix(), *entry[1:])]
 
 
 def strip_symbols():

@@ -6,32 +6,27 @@ from typing import Any
 from gridplay.cli.files import read
 from gridplay.cli.flags import asked_in
 from gridplay.errors import GridplayError
-from gridplay.files.opening import kind_of
 from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.exploration import MOST_EPISODES
-from gridplay.settings.fields import check_applies, field_meant
+from gridplay.settings.fields import field_meant
 from gridplay.settings.presets import SCHEDULED, as_asked
 from gridplay.training.adjust import adjusted
-from gridplay.training.run import Run
+from gridplay.training.run import RESTARTED, Run
 from gridplay.worlds.catalog import settings_for
 
 
 def resumed_run(options: Namespace) -> Run:
     asked, preset = asked_in(options), _preset_values(options)
-    if kind_of(options.start) != "run":
-        # A bare table has no settings of its own, so it takes them all as a new run does.
-        return read(options.start, options.world, preset | asked, options.json, checked=asked)
-    run = read(options.start, options.world, {}, options.json)
-    settings = _continued(run, changed(run.settings, preset), asked)
-    for name in differences(run.settings, settings):
-        if not (field := FIELDS[name]).about.live:
-            raise GridplayError(
-                f"{options.start.name} was trained with {field.flag} "
-                f"{field.shown(getattr(run.settings, name))}, which cannot change in mid-run; "
-                "keep that, or start afresh without --from."
-            )
-    check_applies(asked, settings)
-    run.change(settings)
+    reading = {name: value for name, value in preset.items() if not FIELDS[name].about.live}
+    reading |= {name: value for name, value in asked.items() if name != "episodes"}
+    run = read(options.start, options.world, reading, options.json, checked=asked)
+    # A run under way keeps its own length and timing. A bare table has none yet.
+    skipped = reading.keys() | (RESTARTED if run.history.episodes else set())
+    settings = changed(run.settings, {n: v for n, v in preset.items() if n not in skipped})
+    if run.history.episodes:
+        run.change(_continued(run, settings, asked))
+    else:
+        run.change(as_asked(settings, asked))
     return run
 
 

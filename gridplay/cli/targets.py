@@ -9,12 +9,16 @@ from pathlib import Path
 from gridplay.errors import GridplayError
 from gridplay.folders import data_folder
 
+_OTHER_SPELLINGS = {".pickle": ".pkl", ".pth": ".pt"}
+
 
 def check_target(path: Path | None, suffixes: Collection[str]) -> None:
     if path is None:
         return
-    if path.suffix.lower() not in suffixes:
-        raise GridplayError(f"Cannot write {path}; end its name with {' or '.join(suffixes)}.")
+    suffix = path.suffix.lower()
+    if _OTHER_SPELLINGS.get(suffix, suffix) not in suffixes:
+        endings = "one of " * (len(suffixes) > 1) + ", ".join(suffixes)
+        raise GridplayError(f"Cannot write {path}; end its name with {endings}.")
     try:
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise GridplayError(f"{path} is not a file that can be replaced; choose another name.")

@@ -13,7 +13,7 @@ from gridplay.cli.targets import check_distinct, check_folder, check_target, spa
 from gridplay.cli.worlds import settings_in
 from gridplay.errors import Diverged, GridplayError
 from gridplay.files.records import write_checkpoint_tables, write_history_csv
-from gridplay.files.saving import FORMATS, formats_for, save_as
+from gridplay.files.saving import formats_for, save_as
 from gridplay.training.diagnosis import diagnose
 from gridplay.training.run import Run
 from gridplay.training.slices import slice_sizes
@@ -50,7 +50,6 @@ def _check_targets(options: Namespace) -> None:
         raise GridplayError("Name a world to train on, as in gridplay train blobs.")
     if options.best and not options.out:
         raise GridplayError("--best says what to save, so give --out FILE too.")
-    check_target(options.out, FORMATS)
     check_target(options.history, [".csv"])
     check_folder(options.checkpoints)
     check_distinct(options.out, options.history, options.checkpoints)
@@ -58,7 +57,7 @@ def _check_targets(options: Namespace) -> None:
 
 
 def _check_run(run: Run, options: Namespace) -> None:
-    check_target(options.out, [form for form in formats_for(run) if form.startswith(".")])
+    check_target(options.out, formats_for(run))
     if not (options.best or options.checkpoints):
         return
     needed = math.ceil(sum(array.nbytes for array in run.agent.knowledge().values()) / 1e6)

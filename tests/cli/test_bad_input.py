@@ -24,6 +24,7 @@ BAD = {
     "train cliff --agent dqn --policy vdbe": "tabular agent",
     "train blobs --size 21": "3 to 20",
     "train cliff --out run.docx": ".gridplay",
+    "train cliff --out table.pt": ".gridplay",
     "train cliff --out nowhere/run.gridplay": "folder that exists",
     "train cliff --out folder.gridplay": "not a file",
     "train cliff --history empty.gridplay": ".csv",

@@ -73,6 +73,15 @@ def test_training_on_from_a_table_keeps_what_it_knows(gridplay):
     assert (report["agent"], report["episodes"], report["greedy_return"]) == ("sarsa", 3, -13)
 
 
+def test_a_preset_applies_to_a_table_and_leaves_a_run_its_timing(gridplay):
+    gridplay.run("train blobs --preset tutorial --size 4 --episodes 50 --out q.pickle")
+    gridplay.run("train blobs --preset tutorial --from q.pickle --episodes 20 --out a.gridplay")
+    gridplay.run("train blobs --preset tutorial --from a.gridplay --episodes 5 --out a.gridplay")
+    settings = opened("a.gridplay").settings
+    assert (settings.size, settings.alpha, settings.epsilon_decay) == (4, 0.1, 0.9998)
+    assert settings.episodes == 25
+
+
 def test_best_saves_the_best_checkpoint(gridplay):
     line = "train book-grid --alpha 1 --epsilon 0.5 --episodes 200"
     gridplay.run(f"{line} --out last.gridplay")
