@@ -25,7 +25,7 @@ def compare(options: Namespace) -> int:
     check_target(options.plot, [".png"])
     comparison = Comparison(arms, options.seeds, options.workers)
     interrupted = _watch(comparison)
-    if comparison.error:
+    if comparison.error and not interrupted:
         raise GridplayError(comparison.error)
     results = comparison.results()
     fields = [{key: getattr(arm, key) for key in JSON_KEYS} for arm in results]

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -25,17 +25,25 @@ def prepare_streams() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 
+def _print(text: str, stream: TextIO) -> None:
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. There may still be files to save.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def note(text: str) -> None:
-    print(text, file=sys.stderr)
+    _print(text, sys.stderr)
 
 
 def say(text: str, as_json: bool = False) -> None:
     """Words for a person, which step aside to stderr when stdout is for JSON."""
-    print(text, file=sys.stderr if as_json else sys.stdout)
+    _print(text, sys.stderr if as_json else sys.stdout)
 
 
 def result(fields: dict[str, Any], words: str, as_json: bool) -> None:
-    print(json.dumps(_finite(fields), allow_nan=False) if as_json else words)
+    say(json.dumps(_finite(fields), allow_nan=False) if as_json else words)
 
 
 def score_in_words(score: tuple[float, float], episodes: int) -> str:

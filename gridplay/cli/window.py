@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from gridplay.cli.output import say
 from gridplay.cli.worlds import settings_in
 
 
@@ -21,4 +22,4 @@ def play(options: Namespace) -> int:
 def check(_options: Namespace) -> None:
     from gridplay.app.self_test import self_test
 
-    self_test(lambda line: print(line, flush=True))
+    self_test(say)

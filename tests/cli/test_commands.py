@@ -81,6 +81,16 @@ def test_it_works_with_no_console(gridplay, monkeypatch):
     assert Path("a.gridplay").exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its closed pipes fail in another way")
+def test_a_reader_that_leaves_early_costs_no_file(gridplay, monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert main(["train", "cliff", "--out", "a.npy", "--history", "h.csv"]) == 0
+    assert Path("h.csv").exists()
+
+
 def test_help_imports_nothing_heavy_and_survives_a_console_without_greek():
     command = [sys.executable, "-X", "importtime", "-m", "gridplay", "train", "--help"]
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
