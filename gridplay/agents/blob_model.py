@@ -13,7 +13,7 @@ from gridplay.worlds.base import CONTINUES, Array, stream
 from gridplay.worlds.blobs import NOWHERE, STILL, BlobRules, Blobs
 
 # The most moves, over all layouts, that a mean over the starts may have to look at.
-MOST_MOVES = 60_000_000
+MOST_MOVES = 75_000_000
 MOVES_AT_ONCE = 200_000
 
 

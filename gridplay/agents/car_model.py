@@ -22,7 +22,7 @@ from gridplay.worlds.mountain_car import (
     MountainCar,
 )
 
-POINTS = 301  # along each axis
+POINTS = 401  # along each axis
 LOW, HIGH = np.array([LEFT_WALL, -TOP_SPEED]), np.array([RIGHT_WALL, TOP_SPEED])
 ACTIONS = len(MountainCar.actions)
 # Bins play no part in the motion.
@@ -56,9 +56,10 @@ def sampled(on_grid: Array, states: Array) -> Array:
 
 @functools.cache
 def starts() -> Array:
-    """Evenly spread quantiles of where episodes begin."""
+    """States spread evenly over where episodes begin."""
     rng = stream(0, "starts")
-    return np.array(sorted(_RULES.start(rng) for _ in range(20_000))[20::40])
+    drawn = [_RULES.start(rng) for _ in range(5000)]
+    return np.linspace(min(drawn), max(drawn), 1000)
 
 
 def is_past_flag(states: Array) -> Array:

@@ -59,7 +59,7 @@ def best_return(world: World) -> float | None:
             return _car_best_return(limit)
         if isinstance(world, FiniteWorld):
             model = without(finite_model(world, stop_on_arrival=True), ~world.reachable())
-            return _rounded(swept(model, 1.0, limit).values @ world.start_chances)
+            return _rounded((swept(model, 1.0, limit).values * world.start_chances).sum())
     except GridplayError:
         pass
     return None

@@ -55,9 +55,9 @@ def _all_lead_to(model: Model, states: Array, or_end: bool) -> Array:
 
 
 def _can_go_on_forever(model: Model, allowed: Array) -> Array:
-    states = allowed.any(axis=0)
+    states = np.ones(allowed.shape[1], bool)
     while True:
-        staying = (allowed & _all_lead_to(model, states, or_end=False)).any(axis=0)
+        staying = (allowed & _all_lead_to(model, states, or_end=False)).max(axis=0)
         if (staying == states).all():
             return states
         states = staying

@@ -27,12 +27,13 @@ def defaults(world: Mapping[str, Any], agent: str = "q", preset: str | None = No
     """The settings that learn well on a world, given the values that the world itself fixes."""
     settings = changed(Settings(), {**world, "agent": agent})
     slippery = ["slippery"] if settings.slip else []
-    scopes = dict.fromkeys(["all", settings.kind, *slippery, settings.world])
+    scopes = list(dict.fromkeys(["all", settings.kind, *slippery, settings.world]))
+    scopes += [f"{scope}+{settings.agent}" for scope in scopes]
     for scope in scopes:
         settings = _layered(settings, _file("tables").get(scope, {}))
     settings = _layered(settings, world)
     if settings.uses_network:
-        for scope in [*scopes, *(f"{scope}+{settings.agent}" for scope in scopes)]:
+        for scope in scopes:
             settings = _layered(settings, _file("networks").get(scope, {}))
     name = (preset or "default").lower()
     if name not in preset_names(settings.world):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import string
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,9 @@ TITLES = {
     "frozen-lake-8x8": "FrozenLake 8×8",
 }
 
-LARGEST_FILE = 2_000_000
+LARGEST_FILE = 1_000_000
+# A map with more cells than this needs a longer run than the presets give it.
+SMALL_MAP = 900
 SUFFIXES = {"map": ".map", "matrix": ".csv"}
 
 
@@ -96,15 +99,17 @@ def _built_in(name: str) -> dict[str, Any]:
 
 
 def _mostly_numbers(text: str) -> bool:
-    """Whether most lines that are not a map's header have a number and nothing drawn."""
-    lines = [line.partition(map_format.COMMENT)[0] for line in text.splitlines()[-200:]]
-    rows = [line for line in lines if line.strip(" \t,;") and not map_format.header_entry(line)]
-    numeric = [row for row in rows if re.search(r"\d", row) and not re.search(r"#|\. ?\.", row)]
-    return len(numeric) > len(rows) / 3
+    """Whether many of the rows have digits that no header line explains as a map's symbols."""
+    lines = [line.partition(map_format.COMMENT)[0] for line in text.splitlines()]
+    entries = [None if "[[" in line else map_format.header_entry(line) for line in lines]
+    digits = set(string.digits) - {entry[0] for entry in entries if entry}
+    rows = [line for line, entry in zip(lines, entries, strict=True) if not entry]
+    rows = [row for row in rows if row.strip(" \t,;")]
+    return sum(not digits.isdisjoint(row) for row in rows) > len(rows) / 3
 
 
 def _from_source(name: str, kind: str, source: str) -> dict[str, Any]:
-    described = {"world": name, "kind": kind, "source": source}
+    described: dict[str, Any] = {"world": name, "kind": kind, "source": source}
     try:
         if len(source) > LARGEST_FILE:
             raise GridplayError(f"it is over the limit of {LARGEST_FILE / 1e6:g} MB")
@@ -114,4 +119,6 @@ def _from_source(name: str, kind: str, source: str) -> dict[str, Any]:
         written = map_format.parse(source)
     except GridplayError as error:
         raise GridplayError(f"Cannot read {name} as a {kind}: {error}.") from None
+    if written.grid.size > SMALL_MAP:
+        described["episodes"] = max(50_000, 10 * written.grid.size)
     return described | {"step_limit": map_format.usual_step_limit(written)} | written.settings

@@ -36,7 +36,7 @@ class GridMap(FiniteWorld):
     @cached_property
     def remarks(self) -> tuple[str, ...]:  # type: ignore[override]
         goals = self.cells.ravel() == "goal"
-        missed = np.flatnonzero(goals & ~self.reachable()) if goals.any() else []
+        missed = np.flatnonzero(goals & ~self.reachable())
         if not len(missed):
             return ()
         row, column = self._cell(missed[0])

@@ -1,4 +1,4 @@
-"""Our worlds as Gymnasium environments. Importing this registers `gridplay/Blobs-v0` and the rest."""
+"""Our worlds as Gymnasium environments. Importing this registers them all."""
 
 from typing import Any
 

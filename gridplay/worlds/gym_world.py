@@ -1,8 +1,10 @@
 """`gym:ID`: a Gymnasium environment that publishes its transition table `P`, as a finite world."""
 
+import contextlib
 import functools
 import os
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -43,14 +45,23 @@ class GymWorld(FiniteWorld):
         env, _ = _opened(self.title)
         if env.render_mode is None or not hasattr(env, "s"):
             raise GridplayError(f"{self.title} cannot draw a given state.")
-        # Its renderer starts pygame's display, though it draws off screen.
-        driver, os.environ["SDL_VIDEODRIVER"] = os.environ.get("SDL_VIDEODRIVER"), "dummy"
-        try:
-            env.s = int(state[0])
+        env.s = int(state[0])
+        with _off_screen():
             return np.ascontiguousarray(env.render())
-        finally:
-            del os.environ["SDL_VIDEODRIVER"]
-            os.environ.update({} if driver is None else {"SDL_VIDEODRIVER": driver})
+
+
+@contextlib.contextmanager
+def _off_screen() -> Iterator[None]:
+    """Renderers start pygame's display, which must not need a screen or take over signals."""
+    ours = {"SDL_VIDEODRIVER": "dummy", "SDL_NO_SIGNAL_HANDLERS": "1"}
+    before = {name: os.environ[name] for name in ours if name in os.environ}
+    os.environ.update(ours)
+    try:
+        yield
+    finally:
+        for name in ours:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def describe(name: str) -> dict[str, Any]:

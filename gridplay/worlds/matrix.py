@@ -1,5 +1,6 @@
 """Rooms joined by doors: R[s, a] is the reward for going from room s to room a."""
 
+import re
 from pathlib import PurePath
 
 import numpy as np
@@ -17,6 +18,8 @@ MOST_ROOMS = 300
 
 def parse(text: str) -> tuple[tuple[str, ...], Array]:
     """The rooms' names, and R with NaN where there is no door."""
+    if "[[" in text:  # pasted from a program
+        text = re.sub(r"(?m)^.*\[|\].*$", "", re.sub(r"\],? *\[", "\n", text))
     sheet = read_sheet(text)
     rewards, across, down = sheet.numbers, sheet.column_names, sheet.row_names
     # Headings that are numbers give themselves away by making the matrix too tall or too wide.
@@ -60,7 +63,7 @@ class RewardMatrix(FiniteWorld):
 
         # Entering a room with no way out ends the episode. No episode is ever in one, but every
         # row of a table needs a legal action, so there it is staying put.
-        self.habitable = doors.any(axis=1)
+        self.habitable = doors.sum(axis=1) > 0
         self.legal = doors | np.diag(~self.habitable)
         entering = np.where(self.habitable, CONTINUES, FAILED)
         entering[self.goal] = ARRIVED if self.habitable[self.goal] else GOAL

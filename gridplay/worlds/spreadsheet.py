@@ -57,10 +57,12 @@ def read_sheet(text: str) -> Sheet:
     for line, cells in body:
         if len(cells) != width:
             raise GridplayError(f"line {line} has {len(cells)} cells, but those above have {width}")
-    used = [i for i in range(width) if any(header[i : i + 1]) or any(row.cells[i] for row in body)]
     if len(header) == width - 1:  # as R and pandas print it, with nothing over the row names
         header = ["", *header]
-    names = [header[i] for i in used] if len(header) == width else []
+    header = header if len(header) == width else []
+    filled = [i for i in range(width) if any(header[i : i + 1]) or any(r.cells[i] for r in body)]
+    used = filled if header else list(range(filled[0], filled[-1] + 1))
+    names = [header[i] for i in used] if header else []
     named = _names_rows([row.cells[used[0]] for row in body], names)
     decimal = _decimal_mark(body, used[named:], separator)
     numbers = [[_number(row, i, decimal) for i in used[named:]] for row in body]
@@ -74,9 +76,11 @@ def read_sheet(text: str) -> Sheet:
 
 def counts_up(cells: Sequence[str] | Array) -> bool:
     """Whether these are 0, 1, 2… or 1, 2, 3…, as headings that number things are."""
-    words = [cell if isinstance(cell, str) else f"{cell:g}" for cell in cells]
-    runs = ([str(first + i) for i in range(len(words))] for first in (0, 1))
-    return len(words) > 1 and words in runs
+    try:
+        numbers = [float(str(cell).replace(",", ".")) for cell in cells]
+    except ValueError:
+        return False
+    return len(numbers) > 1 and numbers[0] in (0, 1) and set(np.diff(numbers)) == {1}
 
 
 def _separator(lines: list[str]) -> str:
@@ -110,11 +114,12 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
     while rows and len(rows[-1].cells) == 1 and _is_text(rows[-1].cells[0]):
         rows.pop()
     for index, (_, cells) in enumerate(rows):
+        width, above = len(rows[-1].cells), rows[index - 1].cells if index else []
         filled = [cell for cell in cells[1:] if cell] or cells[:1]
-        mostly_text = 2 * sum(map(_is_text, filled)) >= len(filled)
-        short_title = len(cells) < len(rows[-1].cells) and _is_text(cells[0])
-        if not (mostly_text or short_title or _numbers_columns(cells, len(rows[-1].cells))):
-            above = rows[index - 1].cells if index else []
+        words = 2 * sum(map(_is_text, filled)) >= len(filled)
+        title = len(cells) < width and _is_text(cells[0])
+        headed = len(above) >= width - 1 and sum(map(bool, above)) >= max(2, width - 1)
+        if not (words or title or (not headed and _numbers_columns(cells, width))):
             return above if sum(map(bool, above)) > 1 else [], rows[index:]
     raise GridplayError("it has no rows of numbers")
 
@@ -137,7 +142,7 @@ def _decimal_mark(body: list[Row], columns: list[int], separator: str) -> str:
     """The first number that can be read only one way settles it for all."""
     doubt = ""
     for line, cells in body:
-        for cell in (cells[i] for i in columns):
+        for cell in (cells[i] for i in columns if "," in cells[i] or "." in cells[i]):
             if not _EITHER_WAY.fullmatch(cell):
                 if _COMMA_DECIMAL.fullmatch(cell):
                     return ","
