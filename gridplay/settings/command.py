@@ -24,7 +24,13 @@ def command_for(settings: Settings) -> str:
 
 
 def _flags(settings: Settings, world: dict[str, Any], preset: str) -> str:
-    """Start from a flag for everything, and drop each one that makes no difference."""
+    asked = fewest_settings(settings, world, preset)
+    flags = "".join(f" {FIELDS[name].flag} {value}" for name, value in asked.items())
+    return flags if preset == "default" else f" --preset {preset}{flags}"
+
+
+def fewest_settings(settings: Settings, world: dict[str, Any], preset: str) -> dict[str, str]:
+    """What to ask for: start from everything, and drop each one that makes no difference."""
     counting = [f.name for f in FIELDS.values() if f.about.group and f.applies(settings)]
     wanted = {name: getattr(settings, name) for name in counting}
     start = functools.cache(lambda agent: defaults(world, agent, preset))
@@ -40,8 +46,7 @@ def _flags(settings: Settings, world: dict[str, Any], preset: str) -> str:
             fewer = {other: value for other, value in asked.items() if other != name}
             asked = fewer if enough(fewer) else asked
     first = sorted(asked, key=lambda name: name != "agent")
-    flags = "".join(f" {FIELDS[name].flag} {FIELDS[name].shown(asked[name])}" for name in first)
-    return flags if preset == "default" else f" --preset {preset}{flags}"
+    return {name: FIELDS[name].shown(asked[name]) for name in first}
 
 
 def _quoted(name: str) -> str:

@@ -9,7 +9,7 @@ from gridplay.settings.world import WorldSettings
 MOST_CHECKPOINTS = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Checkpoint:
     episode: int
     steps: int
@@ -28,7 +28,7 @@ def same_world(a: Settings, b: Settings) -> bool:
 
 
 def best_of(checkpoints: list[Checkpoint], settings: Settings) -> Checkpoint | None:
-    """The highest greedy score, the latest of equals. Scores in a since-changed world don't count."""
+    """The highest greedy score, the latest of equals. Those from a changed world don't count."""
     comparable = [c for c in checkpoints if same_world(c.settings, settings)]
     return max(comparable, key=lambda c: (c.score.mean_return, c.episode), default=None)
 

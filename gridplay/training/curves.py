@@ -17,7 +17,7 @@ class Curve(NamedTuple):
 
 
 def sample_points(done: int, planned: int, points: int) -> Array:
-    """Episode counts up to `done`, on a grid fixed by `planned` so that a live chart holds still."""
+    """Episode counts up to `done`, on a grid fixed by `planned` so a live chart holds still."""
     stride = max(1, -(-planned // points))
     return np.append(np.arange(stride, done, stride), done)[: done and None]
 

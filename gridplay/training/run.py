@@ -1,19 +1,23 @@
 """A run: a world, an agent and what has happened so far. The caller steps it."""
 
-from typing import NamedTuple
+import copy
+from typing import Any, NamedTuple
 
-from gridplay.agents.base import Score, Step
+from gridplay.agents.base import Line, Score, Step
 from gridplay.agents.catalog import make_agent
 from gridplay.agents.history import History
-from gridplay.settings import FIELDS, Settings, differences
+from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import discards_learning
-from gridplay.training.checkpoints import Checkpoint, best_of, thinned
+from gridplay.settings.presets import SCHEDULED
+from gridplay.training.checkpoints import Checkpoint, best_of, same_world, thinned
 from gridplay.worlds.base import stream
 from gridplay.worlds.catalog import make_world
 
 CHECKPOINTS_PER_RUN = 50
 MOST_SCORES = 2000
 MOST_MARKS = 200
+# What moving a slider or training on changes, and starting over takes back.
+RESTARTED = {"episodes", *(name + part for name in SCHEDULED for part in ("_from", "_until"))}
 
 
 class Mark(NamedTuple):
@@ -34,6 +38,27 @@ class Run:
         self.marks: list[Mark] = []
         # The history that was left behind when this run went back to a checkpoint.
         self.former: History | None = None
+        # The first values of any RESTARTED settings that have changed since.
+        self._begun_with: dict[str, Any] = {}
+        self._edits, self._by_hand = 0, False
+
+    @property
+    def revision(self) -> tuple[int, int]:
+        """Changes whenever there is something new to save."""
+        return self.history.steps, self._edits
+
+    def touch(self) -> None:
+        self._edits += 1
+
+    @property
+    def has_work(self) -> bool:
+        """Whether anything has been learned, taught, opened or painted."""
+        return bool(self.history.steps or self.scores or self._by_hand)
+
+    @property
+    def as_begun(self) -> Settings:
+        """The settings for starting over: as now, but with the length and schedules it began with."""
+        return changed(self.settings, self._begun_with)
 
     @property
     def finished(self) -> bool:
@@ -72,12 +97,37 @@ class Run:
         """Take new live settings, and mark the change on the chart."""
         assert not discards_learning(self.settings, settings)
         changes = differences(self.settings, settings)
-        self.world = make_world(settings)
+        if not same_world(self.settings, settings) or "gamma" in changes:
+            self.world = make_world(settings)
+        if self.history.episodes:
+            for name in changes.keys() & RESTARTED:
+                self._begun_with.setdefault(name, getattr(self.settings, name))
         self.agent.configure(self.world, settings)
         self.settings = settings
+        self._by_hand |= "source" in changes
+        self.touch()
         self.checkpoints = thinned(self.checkpoints, settings)
-        if self.history.steps and changes.keys() - {"episodes"}:
-            self._mark(next(_in_words(n, v) for n, v in changes.items() if n != "episodes"))
+        if self.history.steps and changes.keys() - RESTARTED:
+            self._mark(next(_in_words(n, v) for n, v in changes.items() if n not in RESTARTED))
+
+    def learn_from(self, step: Step) -> list[Line]:
+        """Learn from a person's move."""
+        self._by_hand = True
+        self.touch()
+        return self.agent.learn_from(step)
+
+    def ensure_scored(self) -> None:
+        """Give a run that has no greedy score yet its first one, with a checkpoint."""
+        if not self.scores:
+            self._checkpoint_if(self.history.episodes)
+
+    def copy(self) -> "Run":
+        """The run as it stands, for another thread to read while this one trains on."""
+        run = copy.copy(self)
+        run.agent = make_agent(self.world, self.settings)
+        run.agent.restore(self.agent.knowledge())
+        run.history, run.scores = copy.copy(self.history), list(self.scores)
+        return run
 
     def from_checkpoint(self, checkpoint: Checkpoint) -> "Run":
         """A new run that goes on from a checkpoint with the present settings."""
@@ -90,7 +140,7 @@ class Run:
         run.scores = [score for score in self.scores if score[0] <= episode]
         run.checkpoints = [c for c in self.checkpoints if c.episode <= episode]
         run.marks = [mark for mark in self.marks if mark.episode <= episode]
-        run.former = self.history
+        run.former, run._begun_with = self.history, dict(self._begun_with)
         return run
 
     def _mark(self, text: str) -> None:
@@ -102,8 +152,7 @@ class Run:
         self.marks = [*self.marks[1 - MOST_MARKS :], Mark(episode, text)]
 
     def _next_checkpoint(self) -> int:
-        if not self.scores:
-            self._checkpoint_if(self.history.episodes)
+        self.ensure_scored()
         settings = self.settings
         every = settings.checkpoint_every or max(1, settings.episodes // CHECKPOINTS_PER_RUN)
         return min((self.history.episodes // every + 1) * every, settings.episodes)

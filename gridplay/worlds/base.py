@@ -25,12 +25,12 @@ CONTINUES, GOAL, FAILED, ARRIVED, TIMED_OUT = range(5)
 @rule
 def is_terminal(outcome: int) -> bool:
     """Whether nothing follows. A time-out is not terminal: the update still bootstraps."""
-    return outcome == GOAL or outcome == FAILED
+    return outcome in (GOAL, FAILED)
 
 
 @rule
 def is_success(outcome: int) -> bool:
-    return outcome == GOAL or outcome == ARRIVED
+    return outcome in (GOAL, ARRIVED)
 
 
 @rule
@@ -77,6 +77,8 @@ class World(ABC):
     legal: Array | None = None
     # The (row, column) step of each action, in worlds that are steered on a grid.
     directions: tuple[tuple[int, int], ...] = ()
+    # Whether play runs on by itself, with the middle action while no key is held.
+    real_time = False
     # How an episode's end is put into words.
     endings: tuple[str, str] = ("reached the goal", "failed")
     # Things worth telling whoever opens it, such as a goal that cannot be reached.

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from gridplay.compiled import rule
 from gridplay.errors import GridplayError
-from gridplay.settings import Settings
+from gridplay.settings import Settings, changed
 from gridplay.worlds.base import (
     CONTINUES,
     FAILED,
@@ -142,6 +142,21 @@ class Blobs(World):
             MOTIONS[settings.enemy_motion],
             np.array([settings.move_reward, settings.food_reward, settings.enemy_reward]),
         )
+
+    def steered(self, piece: str) -> "Blobs":
+        """The same world, in which a piece that a person steers does not move by itself."""
+        if piece not in ("food", "enemy"):
+            return self
+        return Blobs(changed(self.settings, {f"{piece}_motion": "still"}))
+
+    def nudge(self, state: State, piece: str, action: int) -> tuple[State, float, int]:
+        """A person moves the food or the enemy. It may run into the player."""
+        cells, index = list(pieces(state)), PIECES.index(piece)
+        target = moved(cells[index], self.rules.moves, action, self.rules.size)
+        if target not in cells[1:]:
+            cells[index] = target
+        outcome = meeting(*cells)
+        return sum(cells, ()), float(self.rules.rewards[outcome]), outcome
 
     def allows(self, state: State) -> bool:
         player, food, second, enemy = pieces(state)

@@ -88,6 +88,7 @@ class MountainCar(World):
     rules: CarRules
     title = "MountainCar"
     actions = ("left", "none", "right")
+    real_time = True
     endings = ("reached the flag", "")
 
     def __init__(self, settings: Settings) -> None:

@@ -1,0 +1,311 @@
+"""The one table of commands, which feeds the keys, the buttons, the menu and the help."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar, get_args
+
+import pygame
+
+from gridplay.app import documents, teaching
+from gridplay.app.dialogs.frame import Prompt
+from gridplay.app.model import Model
+from gridplay.app.views.catalog import layers_of
+from gridplay.settings import FIELDS
+from gridplay.settings.command import command_for
+from gridplay.settings.showing import Control, Screen, Speed
+
+T = TypeVar("T")
+EVERYWHERE: tuple[Screen, ...] = get_args(Screen)
+WORLD: tuple[Screen, ...] = ("play", "train")
+ZOOMS = (100, 125, 150, 175, 200)
+
+
+@dataclass(frozen=True)
+class Command:
+    label: str
+    key: str  # as pygame names it, after any "ctrl+" or "shift+"; empty for none
+    help: str
+    do: Callable[[Model], object]
+    group: str
+    screens: tuple[Screen, ...] = EVERYWHERE
+
+    @property
+    def key_name(self) -> str:
+        name = "+".join(part.title() for part in self.key.split("+"))
+        return name.replace("Ctrl", "Cmd") if sys.platform == "darwin" else name
+
+    @property
+    def tip(self) -> str:
+        return f"{self.help} ({self.key_name})" if self.key else self.help
+
+
+def _after(now: T, among: Sequence[T], by: int = 1) -> T:
+    return among[(among.index(now) + by) % len(among)] if now in among else among[0]
+
+
+def _run(model: Model) -> None:
+    model.set_running(not (model.snapshot and model.snapshot.running))
+
+
+def _step(model: Model) -> None:
+    model.set_speed("step")
+    model.set_running(True)
+
+
+def _next_policy(model: Model) -> None:
+    model.change({"policy": _after(model.panel_settings.policy, FIELDS["policy"].choices[:4])})
+
+
+def controls_of(model: Model) -> tuple[Control, ...]:
+    return get_args(Control) if model.settings.kind == "blobs" else ("player", "agent")
+
+
+def _teach(model: Model) -> None:
+    model.teaching = not model.teaching
+    model.steer("player")
+
+
+def _rewind(by: int, model: Model) -> None:
+    if snapshot := model.snapshot:
+        stops = [*(e for e, _ in snapshot.checkpoints if e < snapshot.episodes), None]
+        at = stops.index(snapshot.viewing if snapshot.viewing in stops else None)
+        model.link.send("rewind", stops[min(max(at + by, 0), len(stops) - 1)])
+
+
+def _restore_best(model: Model) -> None:
+    if model.snapshot and model.snapshot.best is not None:
+        model.link.send("restore", model.snapshot.best)
+
+
+def _undo(model: Model) -> None:
+    if model.look.layer == "paint" and model.editor.can_undo(model.settings.source):
+        model.set_map(model.editor.undo())
+    elif model.snapshot and model.snapshot.can_undo:
+        model.link.send("undo")
+        model.say("Brought the other run back.")
+    else:
+        model.say("There is nothing to undo.")
+
+
+def _compare(model: Model) -> None:
+    comparison = model.snapshot and model.snapshot.comparison
+    if comparison and comparison.running:
+        model.comparing.started = False
+        model.link.send("stop_comparing")
+    else:
+        model.comparing.start()
+
+
+def _compare_policies(model: Model) -> None:
+    model.show("compare")
+    model.comparing.vary("policy")
+    model.comparing.start()
+
+
+def _copy_command(model: Model) -> None:
+    command = command_for(model.panel_settings)
+    pygame.scrap.put_text(command)
+    model.say(f"Copied: {command}")
+
+
+def _zoom(by: int, model: Model) -> None:
+    now = model.preferences.zoom or model.zoom
+    further = [zoom for zoom in ZOOMS[::by] if (zoom - now) * by > 0]
+    model.preferences.zoom = further[0] if further else ZOOMS[::by][-1]
+
+
+def _flip(name: str) -> Callable[[Model], None]:
+    return lambda model: setattr(model, name, not getattr(model, name))
+
+
+def _present(model: Model) -> None:
+    model.presenting = not model.presenting
+    if model.presenting:
+        model.show(model.screen if model.screen in WORLD else "train")
+        model.say("Presenter mode. Space runs, ? lists the keys, Esc leaves.")
+
+
+def _theme(model: Model) -> None:
+    model.preferences.theme = "dark" if model.preferences.theme == "light" else "light"
+
+
+def ask_for_gym(model: Model) -> None:
+    help = "The ID of an environment that publishes its transition table, such as Taxi-v4."
+    accept = lambda text: documents.open_world(model, "gym:" + text.strip().removeprefix("gym:"))  # noqa: E731
+    model.dialog = Prompt("Open a Gymnasium world", help, "Taxi-v4", accept)
+
+
+def _speed(speed: Speed, key: str, help: str) -> Command:
+    return Command(speed.title(), key, help, lambda m: m.set_speed(speed), "Train", ("train",))
+
+
+def _screen(screen: Screen, key: str, help: str) -> Command:
+    return Command(screen.title(), key, help, lambda m: m.show(screen), "Window")
+
+
+_train = partial(Command, group="Train", screens=("train",))
+_play = partial(Command, group="Play", screens=("play",))
+_file = partial(Command, group="Files")
+_window = partial(Command, group="Window")
+
+COMMANDS = {
+    "run": _train("Run or pause", "space", "Start or pause training.", _run),
+    "one step": _train("One step", "n", "Train for one step.", _step),
+    "step": _speed("step", "1", "One step for each press."),
+    "watch": _speed("watch", "2", "A few steps a second."),
+    "fast": _speed("fast", "3", "The whole run in about 20 seconds, replaying sample episodes."),
+    "max": _speed("max", "4", "As fast as the computer can."),
+    "policy": _train("Next policy", "p", "ε-greedy, ε-soft, softmax, greedy.", _next_policy),
+    "reset": _train(
+        "Reset", "r", "Forget what was learned. It can be undone.", lambda m: m.link.send("reset")
+    ),
+    "watch agent": _train(
+        "Watch it play", "g", "Watch the agent play with learning off.", lambda m: m.steer("agent")
+    ),
+    "earlier": _train("Earlier checkpoint", "[", "Rewind.", partial(_rewind, -1)),
+    "later": _train("Later checkpoint", "]", "Wind forward.", partial(_rewind, 1)),
+    "best": _train("Restore best", "ctrl+b", "Go back to the best checkpoint.", _restore_best),
+    "new episode": _play(
+        "New episode", "space", "Start from a new place.", lambda m: m.link.send("new_game", False)
+    ),
+    "retry": _play(
+        "Retry", "r", "Play the same start again.", lambda m: m.link.send("new_game", True)
+    ),
+    "control": _play(
+        "Switch who you steer",
+        "k",
+        "Player, food, enemy, or nobody.",
+        lambda m: m.steer(_after(m.control, controls_of(m))),
+    ),
+    "teach": _play(
+        "Learn from my moves", "l", "The agent updates its Q from each move of yours.", _teach
+    ),
+    "run comparison": Command(
+        "Start or cancel",
+        "space",
+        "Start or cancel the comparison.",
+        _compare,
+        "Compare and lessons",
+        ("compare",),
+    ),
+    "three policies": Command(
+        "Compare 3 policies",
+        "ctrl+p",
+        "Compare ε-greedy, ε-soft and softmax on this world.",
+        _compare_policies,
+        "Compare and lessons",
+    ),
+    "next page": Command(
+        "Next page",
+        "page down",
+        "Turn to the next page.",
+        lambda m: teaching.turn(m, 1),
+        "Compare and lessons",
+    ),
+    "last page": Command(
+        "Previous page",
+        "page up",
+        "Turn back a page.",
+        lambda m: teaching.turn(m, -1),
+        "Compare and lessons",
+    ),
+    "open": _file(
+        "Open",
+        "ctrl+o",
+        "Open a run, a Q-table, a map or a lesson. Dropping it here works too.",
+        documents.ask_to_open,
+    ),
+    "save": _file("Save", "ctrl+s", "Save the run.", documents.save),
+    "save as": _file(
+        "Save as, or export a table",
+        "ctrl+shift+s",
+        "Save the run, or its Q-table for other programs.",
+        documents.ask_to_save,
+    ),
+    "undo": _file(
+        "Undo", "ctrl+z", "Take back a brush stroke, or bring back a discarded run.", _undo
+    ),
+    "world picture": _file(
+        "Picture of the world",
+        "ctrl+e",
+        "Save this view as a PNG for a slide.",
+        lambda m: documents.save_picture(m, "world"),
+        screens=WORLD,
+    ),
+    "chart picture": _file(
+        "Picture of the chart",
+        "ctrl+shift+e",
+        "Save the chart as a PNG for a slide.",
+        lambda m: documents.save_picture(m, "chart"),
+    ),
+    "numbers": _file(
+        "Numbers as CSV",
+        "",
+        "Save the history or the comparison for a spreadsheet.",
+        documents.save_numbers,
+    ),
+    "learning movie": _file(
+        "Movie of the map forming",
+        "",
+        "Save a GIF of the checkpoints.",
+        lambda m: documents.save_movie(m, "learning"),
+    ),
+    "episode movie": _file(
+        "Movie of an episode",
+        "",
+        "Save a GIF of a greedy episode.",
+        lambda m: documents.save_movie(m, "episode"),
+    ),
+    "lesson page": _file(
+        "Save as a lesson page", "", "Add this set-up to a lesson file.", documents.save_lesson_page
+    ),
+    "copy": _file(
+        "Copy the CLI command",
+        "ctrl+c",
+        "Copy the command that trains with these settings.",
+        _copy_command,
+    ),
+    "play": _screen("play", "f1", "Steer by keyboard, or watch the agent play."),
+    "train": _screen("train", "f2", "Watch the agent learn."),
+    "compare": _screen("compare", "f3", "Compare settings over many seeds."),
+    "lessons": _screen("lessons", "f4", "Short guided lessons."),
+    "view": _window(
+        "Next view",
+        "v",
+        "Values, Q per action, visits…",
+        lambda m: m.set_layer(_after(m.look.layer, layers_of(m.settings))),
+        screens=WORLD,
+    ),
+    "present": _window("Presenter mode", "f5", "Only the world, the step and the chart.", _present),
+    "full screen": _window("Full screen", "f11", "Fill the screen.", _flip("full_screen")),
+    "theme": _window("Light or dark", "t", "Switch the theme.", _theme),
+    "larger": _window(
+        "Larger",
+        "ctrl+=",
+        "Larger text and controls, as far as the window has room.",
+        partial(_zoom, 1),
+    ),
+    "smaller": _window("Smaller", "ctrl+-", "Smaller text and controls.", partial(_zoom, -1)),
+    "fit": _window(
+        "Size to the window",
+        "ctrl+0",
+        "Let text and controls grow with the window.",
+        lambda m: setattr(m.preferences, "zoom", None),
+    ),
+    "help": _window("All keys", "?", "List every key.", _flip("helping")),
+    "quit": _window("Quit", "ctrl+q", "Unsaved training is kept for next time.", _flip("quitting")),
+}
+
+
+def command_for_key(event: pygame.Event, screen: Screen) -> Command | None:
+    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
+    name = pygame.key.name(event.key).replace("+", "=")
+    shift = control and event.mod & pygame.KMOD_SHIFT and name.isalpha()
+    # Without Ctrl, go by the character, so that "?" and the digits work on any keyboard layout.
+    typed = event.unicode.lower() if event.unicode.strip() and event.unicode.isprintable() else name
+    key = "ctrl+" + "shift+" * bool(shift) + name if control else typed
+    return next(
+        (c for c in COMMANDS.values() if key and c.key == key and screen in c.screens), None
+    )

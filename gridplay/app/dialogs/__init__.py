@@ -1,0 +1,1 @@
+"""What opens over a screen and takes all input until it closes."""

@@ -1,0 +1,202 @@
+"""Opening, saving and exporting from the window."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pygame import FRect
+
+from gridplay.app.dialogs.files import FileDialog
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.widgets import Option
+from gridplay.app.model import Model
+from gridplay.app.teaching import begin_lesson, save_page
+from gridplay.app.views.chart import draw_titled_chart, draw_titled_probe
+from gridplay.app.views.comparison import draw_comparison
+from gridplay.errors import GridplayError
+from gridplay.files.atomic import atomic_write
+from gridplay.files.opening import kind_of
+from gridplay.files.preferences import autosaves
+from gridplay.files.records import write_csv
+from gridplay.files.saving import FORMATS
+from gridplay.training.compare_results import ArmResult, comparison_rows
+from gridplay.worlds.catalog import settings_for
+from gridplay.worlds.map_editing import with_settings
+
+OPENED = (*FORMATS, ".pickle", ".tsv", ".json", ".npz", ".txt", ".map", ".lesson")
+
+
+def open_path(model: Model, path: Path) -> None:
+    path, kind = path.absolute(), kind_of(path)
+    if kind in ("run", "table"):
+        model.link.send("open_file", path)
+        return
+    if kind == "lesson":
+        begin_lesson(model, path)
+    else:
+        open_world(model, str(path))
+    model.preferences.remember(path)
+
+
+def open_world(model: Model, name: str, preset: str | None = None) -> None:
+    agent = "dqn" if model.settings.uses_network else "q"
+    model.start(settings_for(name, {"agent": agent}, preset))
+    model.lesson = None
+    if model.screen == "lessons":
+        model.show("train")
+
+
+def _choose(
+    model: Model,
+    title: str,
+    formats: Mapping[str, str],
+    accept: Callable[[Path], object],
+    name: str = "",
+    adds: bool = False,
+) -> None:
+    recent = [Path(text) for text in model.preferences.recent if os.path.isfile(text)]  # noqa: PTH113
+    folders = {
+        "Home": Path.home(),
+        "Documents": platformdirs.user_documents_path(),
+        "Desktop": platformdirs.user_desktop_path(),
+        "Downloads": platformdirs.user_downloads_path(),
+    }
+    places = [
+        Option(path, label, str(path), "place") for label, path in folders.items() if path.is_dir()
+    ]
+    if not name:
+        places += [Option(path, path.name, str(path), "recent") for path in recent]
+        places += [
+            Option(path, path.stem[:-7], "A run that was never saved.", "unsaved")
+            for path in autosaves()
+        ]
+    working = Path.cwd() if os.access(".", os.W_OK) else Path.home()
+    folder = recent[0].parent if recent else working
+    model.dialog = FileDialog(title, folder, formats, accept, name, places, adds)
+
+
+def _save_to(
+    model: Model,
+    title: str,
+    suffix: str,
+    what: str,
+    accept: Callable[[Path], object],
+    adds: bool = False,
+) -> None:
+    _choose(model, title, {suffix: title}, accept, f"{_stem(model)}-{what}{suffix}", adds)
+
+
+def _stem(model: Model) -> str:
+    return Path(model.settings.world.replace(":", "-")).stem or "run"
+
+
+def ask_to_open(model: Model) -> None:
+    _choose(
+        model,
+        "Open a run, Q-table, map or lesson",
+        dict.fromkeys(OPENED, ""),
+        lambda p: open_path(model, p),
+    )
+
+
+def save(model: Model) -> None:
+    """Save to the run's own file, or ask for one."""
+    snapshot = model.snapshot
+    if snapshot and snapshot.file and snapshot.viewing is None and model.link.settled:
+        model.link.send("save", snapshot.file)
+    else:
+        ask_to_save(model)
+
+
+def ask_to_save(model: Model, checkpoint: int | None = None) -> None:
+    """Save what is on screen: the run, or the checkpoint that it is rewound to."""
+    if snapshot := model.snapshot:
+        episode = snapshot.viewing if checkpoint is None else checkpoint
+        title = "Save the run" + ("" if episode is None else f" as it was at episode {episode:,}")
+        name = _stem(model) + ("" if episode is None else f"-{episode}") + ".gridplay"
+        formats = {suffix: FORMATS[suffix] for suffix in snapshot.formats}
+        _choose(model, title, formats, lambda path: model.link.send("save", path, episode), name)
+
+
+def save_map(model: Model) -> None:
+    def write(path: Path) -> None:
+        with atomic_write(path) as file:
+            file.write(with_settings(model.settings.source, model.settings).encode())
+        model.preferences.remember(path)
+        model.say(f"Saved {path}")
+
+    _save_to(model, "Save the map", ".map", "edited", write)
+
+
+def save_lesson_page(model: Model) -> None:
+    _save_to(
+        model,
+        "Add this set-up to a lesson",
+        ".lesson",
+        "lesson",
+        lambda p: save_page(model, p),
+        adds=True,
+    )
+
+
+def _results(model: Model) -> list[ArmResult]:
+    comparison = model.snapshot and model.snapshot.comparison
+    if not comparison or not model.comparing.shown:
+        raise GridplayError("There is nothing to save yet; run a comparison first.")
+    return comparison.results
+
+
+def save_numbers(model: Model) -> None:
+    if model.screen != "compare":
+        _save_to(
+            model,
+            "Save every episode's return",
+            ".csv",
+            "history",
+            lambda p: model.link.send("save_history", p),
+        )
+        return
+    header, rows = comparison_rows(_results(model))
+
+    def write(path: Path) -> None:
+        write_csv(path, header, rows)
+        model.say(f"Saved {path}")
+
+    _save_to(model, "Save the comparison", ".csv", "comparison", write)
+
+
+def save_movie(model: Model, of: Literal["learning", "episode"]) -> None:
+    _save_to(model, "Save a movie", ".gif", of, lambda path: model.link.send("film", path, of))
+
+
+def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
+    # Imported here so that the first frame does not wait for Pillow.
+    from gridplay.app import exports
+
+    snapshot, view, look = model.snapshot, model.view, replace(model.look, progress=1)
+    if snapshot is None:
+        return
+    results = _results(model) if model.screen == "compare" else None
+
+    def draw(canvas: Canvas, rect: FRect) -> None:
+        if results:
+            draw_comparison(canvas, rect, results, model.comparing.steps)
+        elif of == "world":
+            exports.draw_titled_world(canvas, rect, view, snapshot.scene, look)
+        elif snapshot.probe:
+            draw_titled_probe(
+                canvas, rect, snapshot.probe, snapshot.chart.planned, view.world.actions
+            )
+        else:
+            draw_titled_chart(canvas, rect, snapshot.chart)
+
+    def write(path: Path) -> None:
+        picture = exports.picture_of(draw, exports.SLIDE, 2, model.preferences.theme)
+        model.jobs.start(
+            "", lambda: exports.write_png(picture, path), lambda _: model.say(f"Saved {path}")
+        )
+
+    _save_to(model, "Save a picture", ".png", "comparison" if results else of, write)

@@ -1,0 +1,90 @@
+"""Pictures and movies, drawn by the window's own views. They need no display."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import pygame
+from PIL import Image
+from pygame import FRect
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.layout import cut_bottom, cut_top, inset
+from gridplay.app.kit.theme import theme_named
+from gridplay.app.views.base import Look, WorldView
+from gridplay.app.views.catalog import view_of
+from gridplay.app.views.chart import draw_titled_chart
+from gridplay.app.views.comparison import draw_comparison
+from gridplay.files.atomic import atomic_write
+from gridplay.session.messages import Chart, Movie, Scene
+from gridplay.session.scenes import movie_of
+from gridplay.training.compare_results import ArmResult
+from gridplay.training.run import Run
+
+Drawing = Callable[[Canvas, FRect], object]
+SLIDE, MOVIE = (1920, 1080), (900, 640)
+
+
+def picture_of(
+    drawing: Drawing, size: tuple[int, int], scale: float, theme: str = "light"
+) -> Image.Image:
+    pygame.font.init()
+    canvas = Canvas(pygame.Surface(size, depth=32), scale, theme_named(theme))
+    canvas.surface.fill(canvas.theme.card)
+    drawing(canvas, inset(canvas.rect, 24, 18))
+    return Image.frombytes("RGB", size, pygame.image.tobytes(canvas.surface, "RGB"))
+
+
+def write_png(picture: Image.Image, path: Path) -> None:
+    with atomic_write(path) as file:
+        picture.save(file, "PNG")
+
+
+def write_comparison_plot(results: Sequence[ArmResult], path: Path) -> None:
+    write_png(
+        picture_of(lambda canvas, rect: draw_comparison(canvas, rect, results), SLIDE, 2), path
+    )
+
+
+def draw_titled_world(
+    canvas: Canvas, rect: FRect, view: WorldView[Any], scene: Scene, look: Look
+) -> None:
+    row = cut_top(rect, 26, 8)
+    title = canvas.text(view.world.title, row.midleft, 17, face="bold", width=row.width / 2)
+    canvas.text(scene.shown.caption, (title.right + 14, row.centery), 14, canvas.theme.muted)
+    view.draw(canvas, rect, scene, look)
+
+
+def movie_frames(movie: Movie, theme: str = "light") -> Iterator[Image.Image]:
+    for scene, chart in movie.frames:
+
+        def draw(canvas: Canvas, rect: FRect, scene: Scene = scene, chart: Chart = chart) -> None:
+            draw_titled_chart(canvas, cut_bottom(rect, 170, 10), chart)
+            draw_titled_world(canvas, rect, view_of(scene.settings), scene, Look())
+
+        yield picture_of(draw, MOVIE, 1, theme)
+
+
+def write_gif(frames: list[Image.Image], seconds_per_frame: float, path: Path) -> None:
+    # One palette for all frames is quicker than one each, and does not flicker.
+    sample = Image.new("RGB", (MOVIE[0], 2 * MOVIE[1]))
+    sample.paste(frames[len(frames) // 2])
+    sample.paste(frames[-1], (0, MOVIE[1]))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [round(1000 * seconds_per_frame)] * len(rest) + [2000]
+    with atomic_write(path) as file:
+        first.save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=rest,
+            duration=durations,
+            loop=0,
+            optimize=False,
+        )
+
+
+def write_movie(run: Run, path: Path, of: Literal["learning", "episode"]) -> None:
+    movie = movie_of(run, path, of)
+    write_gif(list(movie_frames(movie)), movie.seconds_per_frame, path)

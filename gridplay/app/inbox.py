@@ -1,0 +1,49 @@
+"""What the window does with each message from the worker."""
+
+from collections.abc import Iterator
+
+from gridplay.app.dialogs.frame import choice_dialog
+from gridplay.app.kit.widgets import Option
+from gridplay.app.model import Model
+from gridplay.app.views import numbers
+from gridplay.session.messages import Message, Movie, Notice, Readings
+
+
+def handle(model: Model, message: Message) -> None:
+    if isinstance(message, Notice):
+        undo = ("Undo", lambda: model.link.send("undo")) if message.undoable else None
+        model.say(message.text, message.problem, undo)
+        if message.file:
+            model.preferences.remember(message.file)
+        if message.opened:
+            model.lesson = None
+            model.ask(probe=None, sweeps=None, window=None)
+            model.show("train" if model.screen != "play" else "play")
+    elif isinstance(message, Readings):
+        text = "The file does not say. Pick the way that its author meant: a wrong reading can score higher."
+        options = [
+            Option(index, label, "Open it read this way.", f"scores {numbers.score(score)}")
+            for index, (label, score) in enumerate(message.options)
+        ]
+        title = f"How should {message.name} be read?"
+        model.dialog = choice_dialog(
+            title, text, options, lambda index: model.link.send("choose_reading", index)
+        )
+    elif isinstance(message, Movie):
+        model.chores.append(_film(model, message))
+
+
+def _film(model: Model, movie: Movie) -> Iterator[None]:
+    """Draws one frame of the movie for each of the window's own."""
+    from gridplay.app import exports  # here, so that the first frame does not wait for Pillow
+
+    frames = []
+    for frame in exports.movie_frames(movie, model.preferences.theme):
+        frames.append(frame)
+        model.say(f"Drawing frame {len(frames)} of {len(movie.frames)}…")
+        yield
+    model.jobs.start(
+        "",
+        lambda: exports.write_gif(frames, movie.seconds_per_frame, movie.path),
+        lambda _: model.say(f"Saved {movie.path}"),
+    )

@@ -1,0 +1,159 @@
+"""The state of the window, and the changes that controls make to it. Nothing here draws."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gridplay.app.comparing import CompareSetup
+from gridplay.app.editor import Editor
+from gridplay.app.lesson_progress import LessonProgress
+from gridplay.app.link import Link
+from gridplay.app.views.base import Look, WorldView
+from gridplay.app.views.catalog import layers_of, view_of
+from gridplay.files.preferences import Preferences
+from gridplay.session.jobs import Jobs
+from gridplay.session.messages import Request, Snapshot
+from gridplay.settings import Settings, changed
+from gridplay.settings.showing import Control, Layer, Screen, Speed
+from gridplay.training.adjust import adjusted, with_agent
+from gridplay.training.checkpoints import same_world
+
+Action = tuple[str, Callable[[], object]]
+
+
+@dataclass
+class Toast:
+    text: str
+    problem: bool = False
+    action: Action | None = None
+    until: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        reading = 3 + len(self.text) / 14
+        self.until = time.monotonic() + reading + 8 * (self.problem or self.action is not None)
+
+
+class Model:
+    def __init__(self, settings: Settings, preferences: Preferences) -> None:
+        self.link, self.preferences = Link(settings), preferences
+        self.screen: Screen = "train"
+        self.speed: Speed = "fast"
+        self.control: Control = "player"
+        self.teaching = False  # whether the agent learns from the person's moves
+        self.look, self.request = Look(), Request()
+        self.presenting = self.full_screen = self.helping = self.quitting = False
+        self.zoom = 100  # per cent, as last drawn
+        self.jobs = Jobs()
+        self.chores: list[Iterator[None]] = []  # long drawing, done a little in each frame
+        self.folds: set[str] = set()
+        self.toast: Toast | None = None
+        # Draws a dialog over the screen, and says whether it stays open.
+        self.dialog: Callable[..., bool] | None = None
+        self.comparing, self.editor = CompareSetup(settings), Editor()
+        self.lesson: LessonProgress | None = None
+        self.dragged: int | None = None  # the piece under the mouse button
+        self.held: list[int] = []  # the actions whose keys are down, in real-time play
+        self._view: WorldView[Any] | None = None
+        self._layers: dict[str, Layer] = {"play": "plain"}
+
+    @property
+    def settings(self) -> Settings:
+        return self.link.settings
+
+    @property
+    def panel_settings(self) -> Settings:
+        """The settings that the controls show: a comparison's, or the run's."""
+        return self.comparing.base if self.screen == "compare" else self.settings
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        return self.link.snapshot
+
+    @property
+    def view(self) -> WorldView[Any]:
+        """The view of the world in the latest snapshot."""
+        settings = self.snapshot.scene.settings if self.snapshot else self.settings
+        old = self._view and self._view.world.settings
+        if not (self._view and old and same_world(old, settings) and old.seed == settings.seed):
+            self._view = view_of(settings)
+            self.look.door = self.dragged = None
+        return self._view
+
+    def say(self, text: str, problem: bool = False, action: Action | None = None) -> None:
+        self.toast = Toast(text, problem, action)
+
+    # The run
+
+    def start(self, settings: Settings) -> None:
+        self.link.start(settings)
+        self.ask(probe=None, sweeps=None, window=None)
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        old = self.panel_settings
+        new = with_agent(old, values["agent"]) if "agent" in values else changed(old, values)
+        if self.screen == "compare":
+            self.comparing.base = new if "agent" in values else adjusted(old, values, 0)
+        elif "agent" in values:
+            self.start(new)
+        else:
+            self.link.change(values, new)
+
+    def set_map(self, source: str) -> None:
+        if source != self.settings.source:
+            self.change({"source": source})
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed = speed
+        self.link.send("set_speed", speed)
+
+    def set_running(self, running: bool) -> None:
+        self.show("train")
+        self.link.send("set_running", running)
+
+    # What is on screen
+
+    def show(self, screen: Screen) -> None:
+        if screen == self.screen:
+            return
+        if self.screen == "compare":
+            self.link.send("stop_comparing")
+        self._layers[self.screen], self.screen, self.held = self.look.layer, screen, []
+        self.set_layer(self._layers.get(screen, "values"))
+        self.link.send("play", self.control if screen == "play" else None, self.teaching)
+
+    def steer(self, control: Control) -> None:
+        self.control = control
+        self.show("play")
+        self.link.send("play", control, self.teaching)
+
+    def set_layer(self, layer: Layer) -> None:
+        self.look.layer = layer
+        self.ask(answer=layer in ("answer", "check"), sweeps=None)
+
+    def ask(self, **wishes: Any) -> None:
+        """Change what the worker puts in its snapshots."""
+        request = replace(self.request, **wishes)
+        if request != self.request:
+            self.request, self.look.probe = request, request.probe
+            self.link.send("look", request)
+
+    def keep_consistent(self) -> None:
+        """Drop choices that the present world or agent no longer offers."""
+        if self.look.layer not in layers_of(self.settings):
+            self.set_layer("values")
+        if self.request.measure == "loss" and not self.settings.uses_network:
+            self.ask(measure="return")
+        if self.link.settled and self.snapshot and self.snapshot.game:
+            self.control = self.snapshot.game.control
+        self.comparing.follow(self.settings)
+        if self.screen == "compare" and (arms := self.comparing.out_of_date()):
+            self.link.send("compare", arms, self.comparing.seeds)
+
+    def resend(self) -> None:
+        """Tell a new worker what the window is showing."""
+        self.link.send("look", self.request)
+        self.link.send("set_speed", self.speed)
+        self.link.send("play", self.control if self.screen == "play" else None, self.teaching)

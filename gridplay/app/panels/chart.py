@@ -1,0 +1,127 @@
+"""The chart along the bottom, with the timeline of checkpoints under it."""
+
+import pygame
+from pygame import FRect
+
+from gridplay.app import documents
+from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from gridplay.app.kit.ui import Ui
+from gridplay.app.kit.widgets import Option, button, card, dropdown
+from gridplay.app.model import Model
+from gridplay.app.panels.buttons import command_button
+from gridplay.app.views import numbers
+from gridplay.app.views.chart import TITLES, chart_key, draw_chart, draw_titled_probe, summary
+from gridplay.app.views.plot import Plot, key_row
+from gridplay.session.messages import Snapshot
+
+WINDOWS = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def draw_chart_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> None:
+    canvas, chart = ui.canvas, snapshot.chart
+    card(canvas, rect)
+    inside = inset(rect, 14, 7)
+    timeline = cut_bottom(inside, 22)
+    if snapshot.probe and model.request.probe is not None:
+        close = FRect(inside.right - 60, inside.top, 60, 24)
+        if button(ui, close, "Close", "Back to the learning curve."):
+            model.ask(probe=None)
+        plot = draw_titled_probe(
+            canvas, inside, snapshot.probe, chart.planned, model.view.world.actions
+        )
+    else:
+        _draw_header(ui, model, cut_top(inside, 26, 8), snapshot)
+        plot = draw_chart(canvas, inside, chart)
+        for mark in chart.marks:
+            ui.hint(
+                FRect(plot.at(mark.episode, 0)[0] - 4, plot.area.top, 8, plot.area.height),
+                mark.text,
+            )
+    _draw_timeline(ui, model, timeline, plot, snapshot)
+
+
+def _draw_header(ui: Ui, model: Model, row: FRect, snapshot: Snapshot) -> None:
+    canvas, chart = ui.canvas, snapshot.chart
+    if model.presenting:
+        cut_left(row, canvas.text(TITLES[chart.measure], row.midleft, 15, face="bold").width, 14)
+    else:
+        measures = [
+            Option(m, title, f"Chart the {m}.")
+            for m, title in TITLES.items()
+            if m != "loss" or model.settings.uses_network
+        ]
+        dropdown(
+            ui,
+            cut_left(row, 158, 6),
+            "measure",
+            measures,
+            chart.measure,
+            lambda m: model.ask(measure=m),
+            "What to chart.",
+        )
+        if chart.measure != "loss":
+            windows = [
+                Option(w, f"mean of {w:,}", f"Average over {w:,} episodes.") for w in WINDOWS
+            ]
+            dropdown(
+                ui,
+                cut_left(row, 124, 12),
+                "window",
+                windows,
+                chart.window,
+                lambda w: model.ask(window=w),
+                "How many episodes each point of the curve covers.",
+            )
+    text = summary(chart, snapshot.episodes, chart.scores[-1][1] if chart.scores else None)
+    key = chart_key(canvas, chart)[not model.presenting and chart.measure != "loss" :]
+    needed = sum(canvas.width_of(label, 12) + 30 for _, _, label in key)
+    room = max(row.width - needed, min(row.width, canvas.width_of(text, 13.5) * 0.86))
+    cut_right(row, canvas.text(text, row.midright, 13.5, anchor="midright", width=room).width, 4)
+    key_row(canvas, row, key)
+
+
+def _draw_timeline(ui: Ui, model: Model, row: FRect, plot: Plot, snapshot: Snapshot) -> None:
+    canvas, theme = ui.canvas, ui.canvas.theme
+    canvas.text("rewind", (plot.area.left - 10, row.centery), 11.5, theme.muted, anchor="midright")
+    track = FRect(plot.area.left, row.centery - 1.5, plot.area.width, 3)
+    stops = sorted({*(episode for episode, _ in snapshot.checkpoints), snapshot.episodes})
+    now = snapshot.episodes if snapshot.viewing is None else snapshot.viewing
+
+    def place(episode: int) -> tuple[float, float]:
+        return plot.at(episode, 0)[0], row.centery
+
+    tip = "Drag to see what the agent knew earlier. The star is the best greedy score."
+    touch, wanted = ui.touch("timeline", track.inflate(16, 19), tip), now
+    if touch.held:
+        wanted = min(stops, key=lambda episode: abs(place(episode)[0] - ui.mouse[0]))
+    elif touch.focused and (key := ui.take_key(pygame.K_LEFT, pygame.K_RIGHT)) and now in stops:
+        wanted = stops[
+            min(max(stops.index(now) + (1 if key == pygame.K_RIGHT else -1), 0), len(stops) - 1)
+        ]
+    if wanted != now and (model.link.settled or not touch.held or touch.released):
+        model.link.send("rewind", None if wanted == snapshot.episodes else wanted)
+    canvas.box(track, theme.line, radius=1.5)
+    canvas.shapes("dot", [place(episode) for episode in stops], 5, theme.muted)
+    if snapshot.viewing is not None:
+        canvas.line(
+            [(place(now)[0], plot.area.top), (place(now)[0], plot.area.bottom)], theme.accent, 1.5
+        )
+    canvas.shape("dot", place(now), 15, theme.accent)
+    canvas.shape("dot", place(now), 9, theme.card)
+    if snapshot.best is not None:
+        canvas.shape("star", place(snapshot.best), 17, theme.gold)
+
+
+def draw_best_buttons(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
+    """Offered whenever an earlier checkpoint scored better than the latest."""
+    best, scores = snapshot.best, dict(snapshot.checkpoints)
+    if best is None or best == snapshot.episodes:
+        return
+    text = f"The best was {numbers.score(scores[best])}, at episode {best:,}."
+    ui.canvas.text(
+        text, cut_top(column, 20, 2).midleft, 12.5, ui.canvas.theme.muted, width=column.width
+    )
+    restore, save = columns(cut_top(column, 30, 8), 2, 6)
+    command_button(ui, model, restore, "best")
+    if button(ui, save, "Save best…", "Save the run as it was at its best checkpoint."):
+        documents.ask_to_save(model, best)

@@ -1,0 +1,146 @@
+"""The settings, with the rare ones folded away."""
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.agents.schedules import level_at, schedule_of
+from gridplay.app.kit.layout import cut_top, inset
+from gridplay.app.kit.ui import Ui
+from gridplay.app.kit.widgets import Option, dropdown, fold, heading, note, segmented
+from gridplay.app.model import Model
+from gridplay.app.panels.fields import draw_field, options_of
+from gridplay.app.views import numbers
+from gridplay.app.views.words import MEANINGS, name_of
+from gridplay.settings import FIELDS, Field, Settings
+from gridplay.settings.exploration import PARAMETER
+from gridplay.settings.schema import NETWORK_AGENTS
+
+FOLDS = {"rules": "Rewards and rules", "network": "Network", "more": "More settings"}
+# The parts of a schedule that each of its shapes uses.
+USED = {
+    "constant": ("schedule",),
+    "linear": ("schedule", "end", "from", "until"),
+    "exponential": ("schedule", "end", "from", "decay"),
+}
+
+
+def draw_settings(ui: Ui, model: Model, column: FRect, without: str = "") -> None:
+    canvas, settings = ui.canvas, model.panel_settings
+
+    def group(name: str) -> list[Field]:
+        fields = (f for f in FIELDS.values() if f.about.group == name and f.name != without)
+        ordered = sorted(fields, key=lambda f: f.name not in ("agent", "alpha", "learning_rate"))
+        return [f for f in ordered if f.applies(settings)]
+
+    for name, title in (("agent", "Agent"), ("policy", "Action selection"), ("world", "World")):
+        fields = sorted(group(name), key=lambda f: f.name != name)
+        if fields:
+            heading(canvas, column, title)
+        for field in fields:
+            draw_setting(ui, model, column, field, labelled=not field.choices)
+        if (
+            name == "policy"
+            and settings.policy in PARAMETER
+            and fold(ui, column, "Schedule", model.folds)
+        ):
+            shape = getattr(settings, PARAMETER[settings.policy] + "_schedule")
+            for field in group("schedule"):
+                if field.name.endswith(USED[shape]):
+                    draw_setting(ui, model, column, field, labelled=not field.choices)
+    for name, title in FOLDS.items():
+        if group(name) and fold(ui, column, title, model.folds):
+            for field in group(name):
+                draw_setting(ui, model, column, field)
+
+
+def draw_setting(ui: Ui, model: Model, column: FRect, field: Field, labelled: bool = True) -> None:
+    settings, name = model.panel_settings, field.name
+    if name == "agent":
+        _draw_agent(ui, model, column, settings)
+    elif name == "policy":
+        _draw_policy(ui, model, column, settings)
+    else:
+        scheduled = name == PARAMETER.get(settings.policy)
+        episode = model.snapshot.episodes if model.snapshot and model.screen != "compare" else 0
+        value = getattr(settings, name)
+        if scheduled and value != (level := level_at(schedule_of(settings), episode)):
+            value = float(f"{level:.3g}")
+        draw_field(
+            ui,
+            model,
+            column,
+            field,
+            value,
+            lambda new: model.change({name: new}),
+            None if labelled else "",
+        )
+        if scheduled and getattr(settings, f"{name}_schedule") != "constant":
+            _draw_schedule(ui, cut_top(column, 44, 4), settings, episode)
+
+
+def _draw_agent(ui: Ui, model: Model, column: FRect, settings: Settings) -> None:
+    def pick(agent: str) -> None:
+        model.change({"agent": agent})
+
+    network, afresh = settings.uses_network, " Switching starts afresh, which can be undone."
+    families = [
+        Option("q", "Q-table", "One number for each state and action." + afresh),
+        Option("dqn", "DQN", MEANINGS["dqn"] + afresh),
+    ]
+    segmented(ui, cut_top(column, 30, 6), "family", families, "dqn" if network else "q", pick)
+    agents = [agent for agent in FIELDS["agent"].choices if (agent in NETWORK_AGENTS) == network]
+    dropdown(
+        ui,
+        cut_top(column, 28, 6),
+        "agent",
+        options_of(agents),
+        settings.agent,
+        pick,
+        MEANINGS[settings.agent],
+    )
+
+
+def _draw_policy(ui: Ui, model: Model, column: FRect, settings: Settings) -> None:
+    def pick(policy: str) -> None:
+        model.change({"policy": policy})
+
+    policies, help = FIELDS["policy"].choices, FIELDS["policy"].about.help
+    segmented(
+        ui, cut_top(column, 30, 4), "policy", options_of(policies[:3]), settings.policy, pick, help
+    )
+    others = options_of(policies[3:4] if settings.uses_network else policies[3:])
+    segmented(ui, cut_top(column, 26, 6), "other policy", others, settings.policy, pick, help)
+    note(ui.canvas, column, MEANINGS.get(settings.policy, name_of(settings.policy)))
+
+
+def _draw_schedule(ui: Ui, rect: FRect, settings: Settings, episode: int) -> None:
+    canvas, theme, schedule = ui.canvas, ui.canvas.theme, schedule_of(settings)
+    canvas.box(rect, theme.background, radius=6)
+    planned = max(settings.episodes, episode)
+    episodes = np.append(np.linspace(min(schedule.first, episode), planned, 40), episode)
+    levels = np.array([level_at(schedule, round(e)) for e in episodes])
+    area = inset(rect, 34, 8)
+    points = np.stack(
+        [
+            area.left + episodes / planned * area.width,
+            area.bottom - levels / (levels.max() or 1) * area.height,
+        ],
+        axis=1,
+    )
+    canvas.line(points[:-1], theme.accent)
+    canvas.shapes("dot", points[-1], 9, theme.gold)
+    canvas.text(
+        numbers.plain(float(f"{levels[0]:.2g}")),
+        (rect.left + 5, points[0, 1]),
+        11,
+        theme.muted,
+        width=24,
+    )
+    canvas.text(
+        numbers.plain(float(f"{levels[-2]:.2g}")),
+        (area.right + 5, points[-2, 1]),
+        11,
+        theme.muted,
+        width=27,
+    )
+    ui.hint(rect, f"The schedule over {planned:,} episodes. The dot is now.")

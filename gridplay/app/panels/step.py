@@ -1,0 +1,151 @@
+"""The panel on the right: the current step in Train, the score in Play."""
+
+from pygame import FRect
+
+from gridplay.app.commands import COMMANDS, controls_of
+from gridplay.app.kit.layout import columns, cut_right, cut_top, inset
+from gridplay.app.kit.ui import Ui
+from gridplay.app.kit.widgets import Option, button, callout, card, heading, note, segmented, switch
+from gridplay.app.model import Model
+from gridplay.app.panels.buttons import command_button
+from gridplay.app.panels.chart import draw_best_buttons
+from gridplay.app.views import numbers
+from gridplay.app.views.step import draw_step
+from gridplay.session.messages import GameView, Result, Snapshot
+from gridplay.worlds.base import CONTINUES, is_success
+
+ROLES = {
+    "player": "You steer the player.",
+    "food": "You are the food. After each move of yours, the agent moves.",
+    "enemy": "You are the enemy. After each move of yours, the agent moves.",
+    "agent": "The agent plays by itself, with learning off.",
+}
+
+
+def draw_step_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> None:
+    canvas, scene, view = ui.canvas, snapshot.scene, model.view
+    card(canvas, rect)
+    with ui.scrolled("step", inset(rect, 0, 8)) as column:
+        playing = model.screen == "play" and snapshot.game
+        if playing and snapshot.game:
+            _draw_game(ui, model, column, snapshot, snapshot.game)
+        elif (
+            not snapshot.running
+            and snapshot.chart.scores
+            and (snapshot.finished or not scene.shown.step)
+        ):
+            _draw_next(ui, model, column, snapshot)
+        elif not scene.shown.step:
+            _draw_welcome(ui, model, column)
+        if scene.shown.step and not (playing and model.control == "player" and not model.teaching):
+            roomy = rect.height - (column.top - rect.top) >= 430 and not scene.settings.uses_network
+            draw_step(
+                canvas, column, scene, view.world, view.remark(scene), roomy or rect.height > 800
+            )
+
+
+def _draw_welcome(ui: Ui, model: Model, column: FRect) -> None:
+    heading(ui.canvas, column, "Press Run to start")
+    note(
+        ui.canvas,
+        column,
+        "The agent knows nothing yet. It learns by trying moves and seeing what they pay.",
+        14,
+        ui.canvas.theme.text,
+    )
+    note(
+        ui.canvas,
+        column,
+        "Each step will show here: what every action is thought to be worth, its chance of being picked, and the update.",
+        13.5,
+    )
+    note(ui.canvas, column, "Space runs and pauses. N takes one step. ? lists all keys.", 13.5)
+
+
+def _draw_next(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
+    viewing, scores = snapshot.viewing, dict([*snapshot.chart.scores, *snapshot.checkpoints])
+    score = numbers.score(snapshot.chart.scores[-1][1] if viewing is None else scores[viewing])
+    state = (
+        f"Episode {viewing:,}"
+        if viewing is not None
+        else "Finished"
+        if snapshot.finished
+        else "Paused"
+    )
+    heading(ui.canvas, column, f"{state}: greedy score {score}")
+    first, second = columns(cut_top(column, 30, 8), 2, 6)
+    command_button(ui, model, first, "watch agent")
+    if viewing is None:
+        command_button(ui, model, second, "save as", "Save…")
+    elif button(
+        ui,
+        second,
+        "Go on from here",
+        "Go back to this checkpoint. The old curve stays on the chart.",
+    ):
+        model.link.send("restore", viewing)
+    draw_best_buttons(ui, model, column, snapshot)
+
+
+def _draw_game(ui: Ui, model: Model, column: FRect, snapshot: Snapshot, game: GameView) -> None:
+    canvas, view, yours = ui.canvas, model.view, game.control == "player"
+    row = heading(canvas, column, "You steer")
+    if game.games:
+        canvas.text(
+            f"goal in {game.goals} of {game.games}",
+            row.midright,
+            12.5,
+            canvas.theme.muted,
+            anchor="midright",
+        )
+    options = [
+        Option(c, "Nobody" if c == "agent" else c.title(), ROLES[c] + " (K)")
+        for c in controls_of(model)
+    ]
+    segmented(ui, cut_top(column, 30, 6), "steer", options, model.control, model.steer)
+    if game.control != "agent":
+        note(canvas, column, view.how_to_play if yours else ROLES[game.control], 13)
+    places = columns(cut_top(column, 64, 8), 2 if yours else 1, 8)
+    _draw_score(ui, places[0], "You" if yours else "The agent", game.yours, model)
+    if yours:
+        _draw_score(ui, places[1], "Agent, same start", game.agents, model)
+    if game.yours.outcome != CONTINUES and game.control != "agent":
+        ending = f"{'You' if yours else 'The agent'} {view.world.ending(game.yours.outcome)}. Space starts again."
+        callout(canvas, column, ending, is_success(game.yours.outcome) != (game.control == "enemy"))
+    elif not snapshot.chart.scores and not model.teaching:
+        note(canvas, column, "The agent is untrained, so it moves at random. Teach it in Train.")
+    if yours:
+        if not model.teaching and (remark := view.remark(snapshot.scene)):
+            note(canvas, column, remark, 13, canvas.theme.warn)
+        teach = COMMANDS["teach"]
+        if switch(ui, cut_top(column, 28, 4), teach.label, model.teaching, teach.tip):
+            teach.do(model)
+        if snapshot.settings.kind == "gym":
+            for action, name in enumerate(view.world.actions[:20]):
+                if button(ui, cut_top(column, 26, 4), f"{action}: {name}", "Take this action."):
+                    model.link.send("act", action)
+
+
+def _draw_score(ui: Ui, rect: FRect, who: str, result: Result, model: Model) -> None:
+    canvas, theme = ui.canvas, ui.canvas.theme
+    canvas.box(rect, theme.background)
+    inside = inset(rect, 10, 5)
+    canvas.text(who, cut_top(inside, 18).midleft, 12.5, theme.muted, width=inside.width)
+    steps = cut_right(inside, 56)
+    canvas.text(
+        numbers.plain(round(result.total, 3)), inside.midleft, 22, face="bold", width=inside.width
+    )
+    canvas.text(
+        f"{result.steps} step{'s' * (result.steps != 1)}",
+        (steps.right, steps.centery + 3),
+        12,
+        theme.muted,
+        anchor="midright",
+        width=54,
+    )
+    over = result.outcome != CONTINUES
+    ui.hint(
+        rect,
+        "The return: all rewards added up."
+        + (f" It {model.view.world.ending(result.outcome)}." if over else ""),
+    )

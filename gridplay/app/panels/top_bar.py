@@ -1,0 +1,117 @@
+"""The bar along the top: the world, the screens, Run, the speeds and the files."""
+
+from typing import get_args
+
+from pygame import FRect
+
+from gridplay.app import documents
+from gridplay.app.commands import COMMANDS, ask_for_gym
+from gridplay.app.kit.layout import cut_left, cut_right, inset
+from gridplay.app.kit.ui import Ui
+from gridplay.app.kit.widgets import Option, button, dropdown, open_menu
+from gridplay.app.model import Model
+from gridplay.app.panels.buttons import command_button, command_tabs
+from gridplay.settings.presets import defaults, preset_names
+from gridplay.settings.showing import Screen, Speed
+from gridplay.worlds.catalog import TITLES, describe_text
+from gridplay.worlds.map_editing import blank_map
+
+HEIGHT = 52
+MENU = ("present", "full screen", "theme", "larger", "smaller", "fit", "quit")
+
+
+def draw_top_bar(ui: Ui, model: Model, rect: FRect) -> None:
+    canvas, theme, wide = ui.canvas, ui.canvas.theme, rect.width >= 1240
+    canvas.fill(rect, theme.card)
+    canvas.rule(rect.left, rect.right, rect.bottom - 1)
+    row = inset(rect, 12, 10)
+    logo = cut_left(row, 118 if wide else 26, 6)
+    canvas.shape("player", (logo.left + 14, logo.centery), 22, theme.accent)
+    if wide:
+        canvas.text("gridplay", (logo.left + 31, logo.centery - 1), 18, face="bold")
+    _world_menu(ui, model, cut_left(row, 144, 12 if wide else 8))
+    command_tabs(
+        ui,
+        model,
+        cut_left(row, 330 if wide else 276, 20 if wide else 10),
+        "screen",
+        get_args(Screen),
+        model.screen,
+    )
+    help_place, menu_place = cut_right(row, 34, 6), cut_right(row, 34, 6)
+    files = [cut_right(row, 60, 6), cut_right(row, 60, 6)] if rect.width >= 1100 else []
+    _main_buttons(ui, model, row, wide)
+    for name, place in zip(("open", "save"), reversed(files), strict=False):
+        command_button(ui, model, place, name)
+    if button(ui, menu_place, "Menu", "Files, pictures, movies and presenting.", icon="menu"):
+        listed = [
+            (n, c)
+            for n, c in COMMANDS.items()
+            if (c.group == "Files" or n in MENU) and model.screen in c.screens
+        ]
+        options = [Option(name, c.label, c.help, c.key_name) for name, c in listed]
+        open_menu(ui, menu_place, options, None, lambda name: COMMANDS[name].do(model))
+    command_button(ui, model, help_place, "help", "?")
+
+
+def _main_buttons(ui: Ui, model: Model, row: FRect, wide: bool) -> None:
+    snapshot = model.snapshot
+    if model.screen == "train":
+        running, finished = (
+            bool(snapshot and snapshot.running),
+            bool(snapshot and snapshot.finished),
+        )
+        label = (
+            "Pause"
+            if running
+            else "Step"
+            if model.speed == "step"
+            else "Train on"
+            if finished
+            else "Run"
+        )
+        command_button(ui, model, cut_left(row, 78, 6), "run", label, primary=True)
+        command_button(ui, model, cut_left(row, 58, 6), "reset")
+        command_tabs(
+            ui, model, cut_left(row, min(row.width, 244)), "speed", get_args(Speed), model.speed
+        )
+    elif model.screen == "play":
+        command_button(ui, model, cut_left(row, 120, 6), "new episode", primary=True)
+        command_button(ui, model, cut_left(row, 64, 6), "retry")
+    elif model.screen == "compare":
+        running = bool(snapshot and snapshot.comparison and snapshot.comparison.running)
+        command_button(
+            ui,
+            model,
+            cut_left(row, 78, 6),
+            "run comparison",
+            "Cancel" if running else "Run",
+            primary=True,
+        )
+        command_button(ui, model, cut_left(row, 160, 6), "three policies")
+
+
+def _world_menu(ui: Ui, model: Model, rect: FRect) -> None:
+    options = []
+    for name, title in TITLES.items():
+        for preset in preset_names(name):
+            label = title if preset == "default" else f"{title}, {preset}"
+            options.append(
+                Option((name, preset), label, f"Start on {title} with its {preset} settings.")
+            )
+    options.append(Option("new", "New map…", "Paint a map of your own."))
+    options.append(Option("gym", "Gymnasium…", "Open a Gymnasium environment, such as Taxi."))
+
+    def pick(value: str | tuple[str, str]) -> None:
+        if isinstance(value, tuple):
+            documents.open_world(model, *value)
+        elif value == "gym":
+            ask_for_gym(model)
+        else:
+            model.lesson = None
+            model.start(defaults(describe_text("my map.map", blank_map(7, 10))))
+            model.show("train")
+            model.set_layer("paint")
+
+    chosen = (model.settings.world, "default")
+    dropdown(ui, rect, "world", options, chosen, pick, "Choose a world.", model.view.world.title)

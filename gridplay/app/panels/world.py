@@ -1,0 +1,149 @@
+"""The world in the middle: its layers, and what the mouse and the arrow keys do on it."""
+
+import math
+
+from pygame import FRect
+
+from gridplay.app.kit.layout import cut_bottom, cut_top, inset
+from gridplay.app.kit.ui import Touch, Ui
+from gridplay.app.kit.widgets import Option, card, segmented
+from gridplay.app.model import Model
+from gridplay.app.panels.layer_tools import draw_layer_tools
+from gridplay.app.steering import ARROWS
+from gridplay.app.views import numbers
+from gridplay.app.views.base import Cell
+from gridplay.app.views.catalog import layers_of
+from gridplay.app.views.words import LAYER_NAMES
+from gridplay.session.messages import Scene, Snapshot
+
+BOARD_TIP = "Arrow keys move a cursor over the states; Enter charts one, or paints it."
+
+
+def draw_world(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> None:
+    canvas, look, scene = ui.canvas, model.look, snapshot.scene
+    card(canvas, rect)
+    inside = inset(rect, 14, 10)
+    if not model.presenting:
+        options = [
+            Option(name, *LAYER_NAMES[name])
+            for name in layers_of(model.settings)
+            if name != "check"
+        ]
+        chosen = "answer" if look.layer == "check" else look.layer
+        segmented(
+            ui,
+            cut_top(inside, 30, 8),
+            "view",
+            options,
+            chosen,
+            model.set_layer,
+            "What to show on the world.",
+        )
+    draw_layer_tools(ui, model, inside, scene)
+    _draw_status(ui, model, inside, snapshot)
+    with canvas.clipped(inside.inflate(16, 8)):
+        model.view.draw(canvas, inside, scene, look)
+    touch = ui.touch("board", inside, BOARD_TIP, hover_tip=False)
+    if look.layer == "surface":
+        _turn(ui, model, touch)
+    elif scene.settings.world == model.settings.world:
+        _point(ui, model, touch, scene)
+
+
+def _draw_status(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> None:
+    canvas, theme = ui.canvas, ui.canvas.theme
+    advice = snapshot.advice if model.screen == "train" and not model.lesson else ""
+    if advice:
+        height = canvas.paragraph_size(advice, inside.width - 20, 13)[1] + 10
+        box = cut_bottom(inside, height, 6)
+        canvas.box(box, theme.warn_back)
+        canvas.paragraph(advice, (box.x + 10, box.y + 5), box.width - 20, 13, theme.warn)
+    row, caption = cut_bottom(inside, 16, 3), snapshot.scene.shown.caption
+    rate = (
+        f"{numbers.count(snapshot.steps_per_second)} steps a second"
+        if snapshot.steps_per_second
+        else ""
+    )
+    right = canvas.text(
+        model.link.busy or rate,
+        row.midright,
+        12.5,
+        theme.accent if model.link.busy else theme.muted,
+        anchor="midright",
+        width=row.width * 0.6,
+    )
+    canvas.text(
+        caption[:1].upper() + caption[1:],
+        row.midleft,
+        12.5,
+        theme.muted,
+        width=right.left - row.left - 8,
+    )
+
+
+def _turn(ui: Ui, model: Model, touch: Touch) -> None:
+    look, (across, down) = model.look, ui.moved if touch.held else (0.0, 0.0)
+    if touch.focused and (key := ui.take_key(*ARROWS)):
+        down, across = (12 * step for step in ARROWS[key])
+    look.turn = (look.turn + across / 100) % math.tau
+    look.tilt = min(max(look.tilt + down / 100, 0.25), 1.3)
+
+
+def _point(ui: Ui, model: Model, touch: Touch, scene: Scene) -> None:
+    view, editor = model.view, model.editor
+    cell = view.cell_at(ui.mouse) if touch.hovered else None
+    if touch.focused and view.boards:
+        down, across = ARROWS.get(ui.take_key(*ARROWS) or 0, (0, 0))
+        rows, columns = scene.rows.shape
+        cell = editor.cursor = (
+            (editor.cursor[0] + down) % rows,
+            (editor.cursor[1] + across) % columns,
+        )
+    if touch.pressed:
+        model.dragged = view.piece_at(scene.state, cell) if cell else None
+    if cell is None:
+        return
+    if model.look.layer == "paint":
+        ui.canvas.outline(view.cell_rect(cell), ui.canvas.theme.gold, 2, 4)
+        if (
+            touch.pressed
+            or (touch.held and ui.moved != (0, 0))
+            or (touch.clicked and touch.focused)
+        ):
+            model.set_map(
+                editor.paint(model.settings.source, cell, touch.held and not touch.pressed)
+            )
+    elif touch.held and model.dragged is not None:
+        if (
+            state := view.with_piece(scene.state, model.dragged, cell)
+        ) != scene.state and ui.moved != (0, 0):
+            model.link.send("place", state)
+    elif touch.clicked:
+        _pick(model, scene, cell)
+    elif model.look.layer != "plain" or touch.focused:
+        ui.canvas.outline(view.cell_rect(cell).inflate(2, 2), ui.canvas.theme.text, 1.5, 4)
+        ui.show_now(_numbers_of(model, scene, cell), view.cell_rect(cell))
+
+
+def _pick(model: Model, scene: Scene, cell: Cell) -> None:
+    start, row = model.view.start_at(cell), int(scene.rows[cell])
+    if model.screen == "play":
+        if start:
+            model.link.send("act", start[0])
+        return
+    model.ask(probe=None if model.request.probe == row else row)
+    if start:
+        model.link.send("show_plan", start)
+
+
+def _numbers_of(model: Model, scene: Scene, cell: Cell) -> str:
+    exact = scene.answer if model.look.layer == "answer" else None
+    q, names = (exact.q if exact else scene.q)[cell], model.view.world.actions
+    show, legal = numbers.number_format(*q), [a for a in range(len(q)) if math.isfinite(q[a])][:12]
+    rows = [(f"{'exact ' * bool(exact)}Q {names[a][:14]}", show(q[a])) for a in legal]
+    for name, layer in scene.layers.items():
+        rows.append((name, f"{layer[cell]:,}" if name == "visits" else numbers.brief(layer[cell])))
+    width = max(len(name) + len(value) for name, value in rows) + 2
+    return "\n".join(
+        [model.view.name_of(cell), *(name + value.rjust(width - len(name)) for name, value in rows)]
+    )

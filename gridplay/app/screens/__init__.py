@@ -1,0 +1,1 @@
+"""Screens arrange panels."""

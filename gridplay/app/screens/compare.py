@@ -1,0 +1,171 @@
+"""Compare: what to vary on the left, the curves and the table on the right."""
+
+from functools import partial
+from typing import Any
+
+from pygame import FRect
+
+from gridplay.app.comparing import MOST_VALUES
+from gridplay.app.kit.layout import (
+    centred,
+    columns,
+    cut_bottom,
+    cut_left,
+    cut_right,
+    cut_top,
+    inset,
+)
+from gridplay.app.kit.slider import Scale, slider
+from gridplay.app.kit.ui import Ui
+from gridplay.app.kit.widgets import (
+    Option,
+    button,
+    card,
+    dropdown,
+    heading,
+    progress_bar,
+    segmented,
+)
+from gridplay.app.model import Model
+from gridplay.app.panels.buttons import command_button
+from gridplay.app.panels.fields import draw_field
+from gridplay.app.panels.settings import draw_settings
+from gridplay.app.screens.playground import draw_side
+from gridplay.app.views.comparison import draw_comparison
+from gridplay.app.views.words import MEANINGS, value_of
+from gridplay.session.messages import ComparisonView
+
+SEEDS = Scale(1, 1000, whole=True, log=True)
+
+
+def draw_compare(ui: Ui, model: Model, rect: FRect) -> None:
+    draw_side(ui, model, rect, _draw_setup)
+    card(ui.canvas, rect)
+    comparison = model.snapshot and model.snapshot.comparison
+    if comparison and (model.comparing.shown or model.comparing.started):
+        _draw_results(ui, model, inset(rect, 18, 12), comparison)
+    else:
+        _draw_invitation(ui, model, rect)
+
+
+def _draw_setup(ui: Ui, model: Model, column: FRect) -> None:
+    canvas, setup = ui.canvas, model.comparing
+    heading(canvas, column, "Vary")
+    options = [Option(f.name, f.about.label, f.about.help) for f in setup.variable_fields()]
+    dropdown(
+        ui,
+        cut_top(column, 30, 8),
+        "vary",
+        options,
+        setup.setting,
+        setup.vary,
+        "The setting to compare.",
+    )
+    field = setup.field
+    if field.choices or field.type is bool:
+        choices: list[Any] = [
+            c for c in field.choices if not (setup.base.uses_network and "vdbe" in c)
+        ] or [True, False]
+        for start in range(0, len(choices), 2):
+            for choice, place in zip(
+                choices[start : start + 2], columns(cut_top(column, 26, 4), 2, 4), strict=False
+            ):
+                tip = f"{MEANINGS.get(choice, '')} Click to put it in or leave it out.".strip()
+                if button(
+                    ui,
+                    place,
+                    value_of(field, choice),
+                    tip,
+                    name=f"arm {choice}",
+                    primary=choice in setup.values,
+                ):
+                    setup.toggle(choice)
+    else:
+        for index, value in enumerate(setup.values):
+            draw_field(
+                ui,
+                model,
+                column,
+                field,
+                value,
+                partial(setup.values.__setitem__, index),
+                f"Value {index + 1}",
+            )
+        more, fewer = columns(cut_top(column, 26, 4), 2, 4)
+        if button(
+            ui,
+            more,
+            "Add a value",
+            "Compare one more value.",
+            enabled=len(setup.values) < MOST_VALUES,
+        ):
+            setup.values.append(setup.values[-1])
+        if button(ui, fewer, "Remove", "Drop the last value.", enabled=len(setup.values) > 1):
+            setup.values.pop()
+    words = cut_top(column, 24)
+    seeds, _ = slider(
+        ui,
+        cut_top(column, 20, 8),
+        "seeds",
+        setup.seeds,
+        SEEDS,
+        "How many runs each curve is the mean of.",
+    )
+    setup.seeds = int(seeds)
+    canvas.text("Seeds", words.midleft, 13.5)
+    canvas.text(str(setup.seeds), words.midright, 13.5, face="bold", anchor="midright")
+    canvas.rule(column.left, column.right, cut_top(column, 8).top)
+    draw_settings(ui, model, column, without=setup.setting)
+
+
+def _draw_invitation(ui: Ui, model: Model, rect: FRect) -> None:
+    canvas, setup, box = ui.canvas, model.comparing, centred(rect, min(460, rect.width - 40), 200)
+    canvas.text(
+        "One run proves nothing", cut_top(box, 32, 6).center, 20, face="bold", anchor="center"
+    )
+    values = ", ".join(value_of(setup.field, value) for value in setup.values)
+    text = (
+        f"{setup.field.about.label}: {values}. Each trains for {setup.base.episodes:,} episodes on "
+        f"{setup.seeds} seed{'s' * (setup.seeds != 1)}. Once it has started, moving any slider redoes it."
+    )
+    cut_top(
+        box,
+        canvas.paragraph(
+            text, box.midtop, box.width, 14, canvas.theme.muted, anchor="midtop"
+        ).height,
+        18,
+    )
+    if button(
+        ui,
+        centred(cut_top(box, 36), 190, 36),
+        "Run the comparison",
+        "Train every arm on every seed (Space).",
+        primary=True,
+    ):
+        setup.start()
+
+
+def _draw_results(ui: Ui, model: Model, inside: FRect, comparison: ComparisonView) -> None:
+    canvas, setup, row = ui.canvas, model.comparing, cut_bottom(inside, 28, 8)
+    options = [
+        Option(False, "Return", "Chart each episode's return."),
+        Option(True, "Steps", "Chart each episode's length."),
+    ]
+    segmented(
+        ui,
+        cut_left(row, 140, 12),
+        "measure",
+        options,
+        setup.steps,
+        partial(setattr, setup, "steps"),
+    )
+    picture, numbers = cut_right(row, 90, 6), cut_right(row, 70, 12)
+    command_button(ui, model, numbers, "numbers", "CSV…")
+    command_button(ui, model, picture, "chart picture", "Picture…")
+    if comparison.progress < 1:
+        state = f"{comparison.progress:.0%}" + ("" if comparison.running else ", stopped")
+        canvas.text(
+            state, cut_right(row, 90, 4).midright, 13, canvas.theme.muted, anchor="midright"
+        )
+        progress_bar(canvas, row.inflate(0, -20), comparison.progress)
+    draw_comparison(canvas, inside, comparison.results, setup.steps)

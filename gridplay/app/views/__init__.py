@@ -1,0 +1,1 @@
+"""Views draw a snapshot into a rectangle. They know no worker and take no input."""

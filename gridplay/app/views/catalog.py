@@ -1,0 +1,36 @@
+"""Each kind of world's view, and the layers that it can show."""
+
+from typing import Any, get_args
+
+from gridplay.app.views.base import WorldView
+from gridplay.app.views.blobs import BlobsView
+from gridplay.app.views.car import CarView
+from gridplay.app.views.deep_sea import DeepSeaView
+from gridplay.app.views.gym import GymView
+from gridplay.app.views.maps import MapView
+from gridplay.app.views.rooms import RoomsView
+from gridplay.settings import Settings
+from gridplay.settings.showing import Layer
+from gridplay.worlds.catalog import make_world
+
+VIEWS: dict[str, type[WorldView[Any]]] = {
+    "blobs": BlobsView,
+    "mountain-car": CarView,
+    "deep-sea": DeepSeaView,
+    "map": MapView,
+    "matrix": RoomsView,
+    "gym": GymView,
+}
+
+
+def view_of(settings: Settings) -> WorldView[Any]:
+    return VIEWS[settings.kind](make_world(settings))
+
+
+def layers_of(settings: Settings) -> list[Layer]:
+    offered = {*VIEWS[settings.kind].layers, "answer", "check"}
+    if settings.policy.startswith("vdbe"):
+        offered.add("epsilon")
+    if settings.agent == "bootstrapped-dqn":
+        offered.add("heads")
+    return [layer for layer in get_args(Layer) if layer in offered]

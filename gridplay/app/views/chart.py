@@ -1,0 +1,124 @@
+"""The learning curve, and one state's Q-values over time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.layout import cut_left, cut_top
+from gridplay.app.views import numbers
+from gridplay.app.views.plot import Plot, key_row, series, series_key, span
+from gridplay.session.messages import Chart, Probe
+from gridplay.worlds.base import Array
+
+TITLES = {"return": "Return per episode", "steps": "Steps per episode", "loss": "Loss"}
+
+
+def summary(chart: Chart, episodes: int, greedy: float | None) -> str:
+    parts = [f"episode {episodes:,}"]
+    if greedy is not None:
+        parts.append(f"greedy score {numbers.score(greedy)}")
+    if chart.optimum is not None:
+        parts.append(f"optimum {'about ' * chart.approximate}{numbers.score(chart.optimum)}")
+    return " · ".join(parts)
+
+
+def chart_key(canvas: Canvas, chart: Chart) -> list[tuple[str, str, str]]:
+    theme = canvas.theme
+    if chart.measure == "loss":
+        return [("line", theme.accent, "mean loss of recent updates")]
+    key = [
+        ("line", theme.accent, f"mean of {chart.window:,}"),
+        ("square", theme.soft, "worst to best"),
+    ]
+    if chart.measure == "return":
+        key.append(("diamond", theme.food, "greedy"))
+        if chart.optimum is not None:
+            key.append(("dashes", theme.text, "optimum"))
+    if chart.former:
+        key.append(("line", theme.muted, "before going back"))
+    return key
+
+
+def draw_chart(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
+    theme, curve = canvas.theme, chart.curve
+    returns = chart.measure == "return"
+    scores = np.array(chart.scores if returns else []).reshape(-1, 2)
+    optimum = [chart.optimum] if returns and chart.optimum is not None else []
+    former = chart.former.mean if chart.former else np.empty(0)
+    if chart.measure == "loss":
+        return _draw_loss(canvas, rect, chart)
+    # One disastrous early episode should not flatten the rest, so the band may run off the chart.
+    low, high = span(usual(curve.mean), usual(former), usual(scores[:, 1]), optimum)
+    reach = high - low
+    y = span(
+        [low, high], np.clip(curve.low, low - reach, high), np.clip(curve.high, low, high + reach)
+    )
+    plot = Plot(canvas, rect, (0, chart.planned), y)
+    plot.axes()
+    plot.band(curve.episodes, curve.low, curve.high, theme.band)
+    _draw_marks(plot, chart)
+    if chart.former:
+        plot.line(chart.former.episodes, chart.former.mean, theme.muted, 1)
+    for level in optimum:
+        plot.level(level, theme.text)
+    plot.line(curve.episodes, curve.mean, theme.accent)
+    with canvas.clipped(plot.area.inflate(8, 8)):
+        shown = scores[:: max(1, len(scores) // 100)]
+        canvas.shapes("diamond", plot.at(shown[:, 0], shown[:, 1]), 8, theme.food)
+    return plot
+
+
+def usual(values: Array) -> Array:
+    """The values without any that lie far beyond the rest."""
+    if len(values) < 20:
+        return values
+    low, high = np.percentile(values, [3, 97])
+    reach = max(high - low, 0.5 * abs(low))
+    return np.clip(values, low - reach, high + reach)
+
+
+def _draw_loss(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
+    logs = np.log10(np.maximum(chart.curve.mean, 1e-12))
+    plot = Plot(canvas, rect, (0, chart.planned), span(logs))
+    plot.axes(y_label=lambda power: f"{10**power:.2g}".replace("e-0", "e−"))
+    _draw_marks(plot, chart)
+    plot.line(chart.curve.episodes, logs, canvas.theme.accent, 1.5)
+    return plot
+
+
+def _draw_marks(plot: Plot, chart: Chart) -> None:
+    canvas, area = plot.canvas, plot.area
+    places = [plot.at(mark.episode, 0)[0] for mark in chart.marks]
+    for mark, x, limit in zip(chart.marks, places, [*places[1:], area.right], strict=False):
+        canvas.dashes([(x, area.top), (x, area.bottom)], canvas.theme.muted, 1, 3)
+        if limit - x > canvas.width_of(mark.text, 11.5) + 8:
+            canvas.text(mark.text, (x + 4, area.bottom - 9), 11.5, canvas.theme.muted)
+
+
+def draw_titled_chart(canvas: Canvas, rect: FRect, chart: Chart) -> None:
+    """The chart with its title and legend, for a picture or a movie."""
+    rect = rect.copy()
+    row = cut_top(rect, 26)
+    title = canvas.text(TITLES[chart.measure], row.midleft, 15, face="bold")
+    done = int(chart.curve.episodes[-1]) if len(chart.curve.episodes) else 0
+    text = summary(chart, done, chart.scores[-1][1] if chart.scores else None)
+    canvas.text(text, row.midright, 13.5, anchor="midright", width=row.width - title.width - 12)
+    key_row(canvas, cut_top(rect, 20, 8), chart_key(canvas, chart))
+    draw_chart(canvas, rect, chart)
+
+
+def draw_titled_probe(
+    canvas: Canvas, rect: FRect, probe: Probe, planned: int, actions: Sequence[str]
+) -> Plot:
+    row, legal = cut_top(rect, 26, 8), np.flatnonzero(np.isfinite(probe.q[-1]))[:9]
+    cut_left(row, canvas.text("This state's Q over time", row.midleft, 15, face="bold").width, 14)
+    key_row(
+        canvas, row.move_to(width=row.width - 64), series_key(canvas, (actions[a] for a in legal))
+    )
+    plot = Plot(canvas, rect, (0, planned), span(probe.q))
+    plot.axes()
+    for index, action in enumerate(legal):
+        series(plot, index, probe.episodes, probe.q[:, action])
+    return plot

@@ -1,0 +1,79 @@
+"""Mean curves with their confidence bands, above a table of results."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top
+from gridplay.app.views import numbers
+from gridplay.app.views.chart import usual
+from gridplay.app.views.plot import MARKERS, Plot, key_row, series, span
+from gridplay.training.compare_results import ArmResult
+
+
+def draw_comparison(
+    canvas: Canvas, rect: FRect, results: Sequence[ArmResult], steps: bool = False
+) -> None:
+    theme, rect = canvas.theme, rect.copy()
+    row_height = min(26.0, rect.height * 0.4 / (len(results) + 1))
+    _draw_table(canvas, cut_bottom(rect, row_height * (len(results) + 1), 10), results, row_height)
+    head = cut_top(rect, 26, 8)
+    title = canvas.text(
+        f"{'Steps' if steps else 'Return'} per episode", head.midleft, 15, face="bold"
+    )
+    cut_left(head, title.width, 14)
+    optima = [] if steps else sorted({r.optimum for r in results if r.optimum is not None})
+    key = [("line", theme.muted, "mean over seeds"), ("square", theme.soft, "95% confidence")]
+    key_row(canvas, head, key[: 2 - steps] + [("dashes", theme.text, "optimum")] * bool(optima))
+
+    drawn = [(i, r, r.lengths if steps else r.mean) for i, r in enumerate(results) if r.seeds]
+    last = max((r.episodes[-1] for _, r, _ in drawn), default=1)
+    below = cut_bottom(rect, 16)
+    plot = Plot(canvas, rect, (0, last), span(optima, *(usual(np.asarray(y)) for _, _, y in drawn)))
+    canvas.text("episode", (plot.area.centerx, below.centery), 12, theme.muted, anchor="center")
+    plot.axes()
+    for index, result, _ in [] if steps else drawn:
+        plot.band(result.episodes, result.low, result.high, theme.series_colour(index), 0.2)
+    for optimum in optima:
+        plot.level(optimum, theme.text)
+    for index, result, y in drawn:
+        series(plot, index, result.episodes, y)
+
+
+def _estimate(mean: float | None, margin: float = math.nan) -> str:
+    if mean is None or math.isnan(mean):
+        return "–"
+    return numbers.score(mean) + ("" if math.isnan(margin) else f" ± {numbers.score(margin)}")
+
+
+def _draw_table(canvas: Canvas, rect: FRect, results: Sequence[ArmResult], height: float) -> None:
+    theme, size = canvas.theme, min(14, height * 0.68)
+
+    def row(name: str, cells: Sequence[str], colour: str) -> FRect:
+        line = cut_top(rect, height)
+        canvas.rule(line.left, line.right, line.bottom - 1, theme.track)
+        first = cut_left(line, line.width * 0.24)
+        canvas.text(
+            name, (first.left + 20, first.centery), size, face="bold", width=first.width - 22
+        )
+        for text, cell in zip(cells, columns(line, len(cells)), strict=True):
+            canvas.text(text, cell.midright, size, colour, anchor="midright", width=cell.width - 6)
+        return first
+
+    row("", ("seeds", "online, last tenth", "greedy", "gap to optimum"), theme.muted)
+    for index, r in enumerate(results):
+        seeds = f"{r.seeds}" + f" (+{r.diverged} diverged)" * bool(r.diverged)
+        online, greedy = (
+            _estimate(r.mean_return, r.mean_return_margin),
+            _estimate(r.greedy_return, r.greedy_margin),
+        )
+        first = row(r.label, (seeds, online, greedy, _estimate(r.gap)), theme.text)
+        canvas.shape(
+            MARKERS[index % len(MARKERS)],
+            (first.left + 7, first.centery),
+            12,
+            theme.series_colour(index),
+        )

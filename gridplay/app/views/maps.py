@@ -1,0 +1,122 @@
+"""Maps: walls, goals, cliffs, wind and jumps."""
+
+import numpy as np
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.theme import Theme
+from gridplay.app.views import numbers
+from gridplay.app.views.base import Board, Cell, Look
+from gridplay.app.views.grid import GridView, angle_of
+from gridplay.app.views.heat import Key
+from gridplay.session.messages import Scene
+from gridplay.worlds.base import Array, State
+from gridplay.worlds.grid_map import GridMap
+
+
+def looks_of(theme: Theme) -> dict[str, tuple[str, str]]:
+    """The shape and colour of each kind of cell."""
+    return {
+        "wall": ("square", theme.wall),
+        "start": ("ring", theme.accent),
+        "goal": ("diamond", theme.food),
+        "hole": ("dot", theme.wall),
+        "enemy": ("burst", theme.enemy),
+        "cliff": ("cross", theme.enemy),
+        "jump": ("star", theme.gold),
+    }
+
+
+class MapView(GridView[GridMap]):
+    layers = (*GridView.layers, "paint")
+
+    def __init__(self, world: GridMap) -> None:
+        super().__init__(world)
+        self._masks = {str(kind): world.cells == kind for kind in np.unique(world.cells)}
+
+    def cell_of(self, state: State) -> Cell:
+        return divmod(state[0], self.world.picture[1])
+
+    def with_piece(self, state: State, piece: int, cell: Cell) -> State:
+        return cell[0] * self.world.picture[1] + cell[1], 0
+
+    def fixed_colours(self, theme: Theme, scene: Scene) -> list[tuple[Array, str]]:
+        backs = {
+            "wall": theme.wall,
+            "goal": theme.good_back,
+            "hole": theme.floor,
+            "enemy": theme.warn_back,
+            "cliff": theme.warn_back,
+        }
+        nowhere = np.zeros(self.world.picture, bool)
+        return [(self._masks.get(kind, nowhere), colour) for kind, colour in backs.items()]
+
+    def draw_pieces(self, canvas: Canvas, board: Board, scene: Scene, look: Look) -> None:
+        theme, side, world = canvas.theme, board.side, self.world
+        for kind, (shape, colour) in looks_of(theme).items():
+            if kind in self._masks and kind != "wall":
+                places = board.centres(np.argwhere(self._masks[kind]))
+                if kind in ("start", "jump"):  # in a corner, since these cells have values too
+                    canvas.shapes(shape, places + side * 0.33, max(side * 0.22, 6), colour)
+                else:
+                    size = side * (0.4 if kind == "cliff" else 0.6)
+                    canvas.shapes(
+                        shape,
+                        places,
+                        max(size, 8 if kind == "goal" else side if side < 9 else 3),
+                        colour,
+                    )
+        for source, target in list(world.jumps.items())[:20]:
+            canvas.dashes(board.centres([source, target]) + side * 0.33, theme.gold, 2, 4)
+        if side >= 14:
+            self._draw_wind(canvas, board)
+        if side >= 40:
+            for cell in np.argwhere(np.isfinite(world.cell_rewards)):
+                x, y = board.centres(cell) + np.array((-0.44, 0.35)) * side
+                label = numbers.signed(world.cell_rewards[tuple(cell)])
+                canvas.text(label, (x, y), min(side * 0.2, 14), face="bold", width=side * 0.6)
+        self._draw_slip(canvas, board, scene)
+
+    def _draw_wind(self, canvas: Canvas, board: Board) -> None:
+        """One chevron for each cell of push."""
+        wind, side = self.world.wind, board.side
+        for push in np.unique(wind[wind.any(axis=-1)], axis=0):
+            places = (
+                board.centres(np.argwhere((wind == push).all(axis=-1)))
+                + np.array((-0.33, 0.2)) * side
+            )
+            for gust in range(min(np.abs(push).max(), 3)):
+                shifted = places + np.sign(push[::-1]) * (gust - 0.5) * side * 0.12
+                canvas.shapes("wind", shifted, side * 0.2, canvas.theme.accent, angle_of(push))
+
+    def _draw_slip(self, canvas: Canvas, board: Board, scene: Scene) -> None:
+        step = scene.shown.step
+        if step and self.remark(scene):
+            start = board.centres(self.cell_of(step.before))
+            direction = self.directions[step.decision.action]
+            end = start + np.array(direction[::-1]) * board.side * 0.6
+            canvas.dashes(np.array([start, end]), canvas.theme.enemy, 3, 4)
+            canvas.shapes(
+                "arrow", end, max(board.side * 0.26, 8), canvas.theme.enemy, angle_of(direction)
+            )
+
+    def remark(self, scene: Scene) -> str:
+        step, actions = scene.shown.step, self.world.actions
+        if step is None:
+            return ""
+        meant = step.decision.action
+        made = self.world.actual_action(meant, step.after[1])
+        return "" if made == meant else f"Slipped: meant {actions[meant]}, went {actions[made]}."
+
+    def keys(self, theme: Theme) -> list[Key]:
+        keys = []
+        for kind, (shape, colour) in looks_of(theme).items():
+            if kind in self._masks:
+                rewards = np.unique(self.world.cell_rewards[self._masks[kind]])
+                pays = (
+                    f" {numbers.signed(rewards[0])}"
+                    if len(rewards) == 1 and np.isfinite(rewards[0])
+                    else ""
+                )
+                keys.append(Key(shape, colour, kind + pays))
+        keys += [Key("wind", theme.accent, "wind")] * bool(self.world.wind.any())
+        return keys + [Key("dashes", theme.enemy, "meant move")] * (self.world.settings.slip > 0)

@@ -1,0 +1,43 @@
+"""Numbers as they appear on screen."""
+
+from gridplay.agents.explain import number_format, plain
+
+
+def count(value: float) -> str:
+    """412k, 3.2M."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size * 0.9995:
+            return plain(float(f"{value / size:.3g}")) + letter
+    return plain(float(f"{value:.3g}"))
+
+
+def score(value: float) -> str:
+    if abs(value) >= 1e4:
+        return count(value)
+    return f"{value:z.{1 if abs(value) >= 10 else 2}f}".replace("-", "−")
+
+
+def brief(value: float) -> str:
+    """Three digits, for the inside of a cell."""
+    if abs(value) >= 1000:
+        return count(value)
+    decimals = (
+        0 if abs(value) >= 99.95 else 1 if abs(value) >= 9.995 else 2 if abs(value) >= 1 else 3
+    )
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def signed(value: float) -> str:
+    return "+" * (value > 0) + plain(float(f"{value:.4g}"))
+
+
+def percent(share: float) -> str:
+    """Never rounds a small chance to none, or a large one to certainty."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= share < 1 - 1e-12:
+        return ">99.9%"
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+__all__ = ["brief", "count", "number_format", "percent", "plain", "score", "signed"]

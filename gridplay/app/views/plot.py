@@ -1,0 +1,130 @@
+"""Axes with numbers, for every chart."""
+
+import math
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.views.numbers import plain
+from gridplay.worlds.base import Array
+
+Range = tuple[float, float]
+
+
+def ticks(low: float, high: float, most: float) -> list[float]:
+    """Round numbers from low to high: at most about `most`, and at least two."""
+    power = 10.0 ** math.floor(math.log10((high - low) / max(most, 1)))
+    found: list[float] = []
+    for step in (10 * power, 5 * power, 2 * power, power, power / 2, power / 5):
+        steps = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        if len(steps) > most + 1 and len(found) >= 2:
+            break
+        found = [i * step for i in steps]
+    return found
+
+
+def span(*arrays: Iterable[float]) -> Range:
+    """A range that holds all the finite values, with a little room."""
+    values = np.concatenate([np.asarray(array, float).ravel() for array in arrays])
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    room = (
+        (high - low) * 0.06
+        if high - low > 1e-4 * max(abs(high), 1e-6)
+        else max(abs(high) * 0.1, 0.5)
+    )
+    return low - room, high + room
+
+
+def tick_label(value: float) -> str:
+    for size, letter in ((1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return plain(value / size) + letter
+    return plain(round(value, 9))
+
+
+class Plot:
+    """Maps data onto `area`. The axes' numbers go outside it, to the left and below."""
+
+    LEFT, BELOW = 44, 18
+
+    def __init__(self, canvas: Canvas, rect: FRect, x: Range, y: Range) -> None:
+        self.canvas, self.x, self.y = canvas, x, y
+        self.area = FRect(
+            rect.x + self.LEFT, rect.y, rect.width - self.LEFT, rect.height - self.BELOW
+        )
+
+    def at(self, x: Array | float, y: Array | float) -> Array:
+        across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
+        up = np.clip((np.asarray(y, float) - self.y[0]) / (self.y[1] - self.y[0]), -1, 2)
+        places = self.area.left + across * self.area.width, self.area.bottom - up * self.area.height
+        return np.stack(np.broadcast_arrays(*places), axis=-1)
+
+    def axes(
+        self, grid: bool = True, whole_x: bool = True, y_label: Callable[[float], str] = tick_label
+    ) -> None:
+        canvas, area, muted = self.canvas, self.area, self.canvas.theme.muted
+        for value in ticks(*self.y, min(area.height / 26, 7)):
+            y = self.at(0, value)[1]
+            if grid:
+                canvas.rule(area.left, area.right, y, canvas.theme.track)
+            at = area.left - 6, min(y, area.bottom - 5)
+            canvas.text(y_label(value), at, 12, muted, anchor="midright", width=self.LEFT - 4)
+        for value in ticks(*self.x, area.width / (90 if whole_x else 52)):
+            if not whole_x or value == round(value):
+                label = tick_label(value)
+                x = min(self.at(value, 0)[0], area.right + 6 - canvas.width_of(label, 12) / 2)
+                canvas.text(label, (x, area.bottom + 2), 12, muted, anchor="midtop")
+
+    def line(self, x: Array, y: Array, colour: str, width: float = 2, dashed: bool = False) -> None:
+        points = self.at(x, y)[np.isfinite(y)]
+        with self.canvas.clipped(self.area.inflate(4, 4)):
+            if len(points) == 1:
+                self.canvas.shapes("dot", points, 5, colour)
+            elif len(points):
+                (self.canvas.dashes if dashed else self.canvas.line)(points, colour, width)
+
+    def level(self, y: float, colour: str) -> None:
+        self.line(np.array(self.x), np.array([y, y]), colour, 1.5, dashed=True)
+
+    def band(self, x: Array, low: Array, high: Array, colour: str, opacity: float = 1) -> None:
+        known = np.isfinite(low) & np.isfinite(high)
+        outline = np.concatenate([self.at(x, high)[known], self.at(x, low)[known][::-1]])
+        with self.canvas.clipped(self.area):
+            self.canvas.polygon(outline, colour, opacity)
+
+
+# Series differ in shape as well as in colour.
+MARKERS = ("dot", "square", "diamond", "arrow", "star", "cross", "ring", "burst")
+
+
+def series(plot: Plot, index: int, x: Array, y: Array) -> None:
+    colour = plot.canvas.theme.series_colour(index)
+    plot.line(x, y, colour)
+    every = max(len(x) // 6, 1)
+    places = plot.at(x, y)[np.isfinite(y)][(index * every // 4) % every :: every]
+    with plot.canvas.clipped(plot.area.inflate(8, 8)):
+        plot.canvas.shapes(MARKERS[index % len(MARKERS)], places, 9, colour)
+
+
+def key_row(canvas: Canvas, row: FRect, entries: Iterable[tuple[str, str, str]]) -> None:
+    """A legend in a line, as far as it fits: each entry's shape, colour and label."""
+    x = row.left
+    for shape, colour, label in entries:
+        if x + 18 + canvas.width_of(label, 12) > row.right:
+            return
+        if shape in ("line", "dashes"):
+            points = [(x, row.centery), (x + 14.5, row.centery)]
+            canvas.line(points, colour) if shape == "line" else canvas.dashes(
+                points, colour, 1.5, 4.5
+            )
+        else:
+            canvas.shape(shape, (x + 7, row.centery), 10, colour)
+        x = canvas.text(label, (x + 18, row.centery), 12, canvas.theme.muted).right + 12
+
+
+def series_key(canvas: Canvas, labels: Iterable[str]) -> list[tuple[str, str, str]]:
+    colour = canvas.theme.series_colour
+    return [(MARKERS[i % len(MARKERS)], colour(i), label) for i, label in enumerate(labels)]

@@ -1,0 +1,203 @@
+"""A reward matrix: the graph of rooms beside R and Q."""
+
+import itertools
+import math
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top
+from gridplay.app.kit.shapes import Point
+from gridplay.app.views import numbers
+from gridplay.app.views.base import Board, Cell, Look, WorldView
+from gridplay.app.views.heat import Heat, heat_of, ramp, rgb
+from gridplay.app.views.plot import key_row
+from gridplay.session.messages import Scene
+from gridplay.worlds.base import Array, State
+from gridplay.worlds.matrix import RewardMatrix
+
+MOST_DOORS_DRAWN = 300
+
+
+class RoomsView(WorldView[RewardMatrix]):
+    layers = ("plain", "values", "visits")
+    how_to_play = (
+        "Pick a door with Left and Right and go through with Up, or press the room's number."
+    )
+
+    def __init__(self, world: RewardMatrix) -> None:
+        super().__init__(world)
+        self._places, self._radius = np.zeros((world.rows, 2)), 0.0
+
+    def cell_at(self, point: Point) -> Cell | None:
+        distances = np.hypot(*(self._places - point).T)
+        if distances.min() <= max(self._radius, 4):
+            return 0, int(distances.argmin())
+        in_matrix = super().cell_at(point)
+        return (0, in_matrix[0]) if in_matrix else None
+
+    def cell_rect(self, cell: Cell) -> FRect:
+        return FRect(0, 0, 2 * self._radius, 2 * self._radius).move_to(
+            center=tuple(self._places[cell[1]])
+        )
+
+    def name_of(self, cell: Cell) -> str:
+        return f"room {self.world.names[cell[1]]}"
+
+    def start_at(self, cell: Cell) -> State | None:
+        return cell[1], 0
+
+    def draw(self, canvas: Canvas, rect: FRect, scene: Scene, look: Look) -> None:
+        theme, rect, self.boards = canvas.theme, rect.copy(), []
+        heat = heat_of(scene, look.layer)
+        key = [("player", theme.accent, "player"), ("dot", theme.food, "goal")]
+        key += [("arrow", theme.accent, "best door")] * bool(heat and heat.best is not None)
+        key += [("arrow", theme.enemy, "not optimal")] * bool(heat and heat.wrong is not None)
+        key += [("dashes", theme.text, "greedy path")] * bool(scene.shown.plan)
+        key_row(canvas, cut_bottom(rect, 18, 4), key)
+        if rect.width > rect.height * 2.2:
+            graph, first, second = columns(rect, 3, 12)
+        else:
+            graph = cut_left(rect, rect.width * 0.5, 12)
+            first, second = cut_top(rect, rect.height / 2 - 2, 4), rect
+        self._draw_graph(canvas, graph, scene, look, heat)
+        self._draw_matrix(canvas, first, "R", self.world.rewards, scene, coloured=False)
+        if look.layer == "visits":
+            visits = scene.layers["visits"].T.astype(float)
+            self._draw_matrix(canvas, second, "Visits", visits, scene)
+        elif look.layer != "plain":
+            exact = scene.answer if look.layer == "answer" else None
+            q = np.where(self.world.legal, (exact.q if exact else scene.q)[0], np.nan)
+            scaled = look.normalised and np.nanmax(q) > 0
+            title = ("Exact " if exact and exact.converged else "") + (
+                "Q, top = 100" if scaled else "Q"
+            )
+            self._draw_matrix(canvas, second, title, q / np.nanmax(q) * 100 if scaled else q, scene)
+
+    def _draw_graph(
+        self, canvas: Canvas, rect: FRect, scene: Scene, look: Look, heat: Heat | None
+    ) -> None:
+        theme, world, rooms = canvas.theme, self.world, self.world.rows
+        reach = min(rect.size) / 2
+        self._radius = radius = max(min(reach * 0.16, reach * 2 / rooms), 2)
+        angles = np.arange(rooms) * math.tau / rooms - math.pi / 2
+        outward = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        self._places = places = rect.center + outward * (reach - 2 * radius)
+
+        doors = np.argwhere(np.isfinite(world.rewards))
+        best = heat.best[0] if heat and heat.best is not None else np.zeros((rooms, rooms), bool)
+        for a, b in (
+            doors if len(doors) <= MOST_DOORS_DRAWN else np.argwhere(best)[:MOST_DOORS_DRAWN]
+        ):
+            wrong = heat is not None and heat.wrong is not None and heat.wrong[0, a, b]
+            colour = theme.enemy if wrong else theme.accent if best[a, b] else theme.soft
+            picked = (a, b) == (scene.state[0], look.door)
+            if a == b:
+                canvas.shapes(
+                    "ring",
+                    places[a] + outward[a] * radius * 1.1,
+                    radius * 1.4,
+                    theme.gold if picked else colour,
+                )
+            else:
+                self._draw_door(
+                    canvas,
+                    places[a],
+                    places[b],
+                    theme.gold if picked else colour,
+                    picked or best[a, b],
+                )
+        path = [state[0] for state in scene.shown.plan[: rooms + 1]]
+        for a, b in itertools.pairwise(path):
+            canvas.dashes(places[[a, b]], theme.text, 3, 5)
+        for room, place in enumerate(places):
+            goal = room == world.goal
+            canvas.shapes("dot", place, 2 * radius, theme.food if goal else theme.muted)
+            canvas.shapes("dot", place, 2 * radius - 4, theme.good_back if goal else theme.card)
+            if radius >= 9:
+                canvas.text(
+                    world.names[room],
+                    tuple(place),
+                    min(radius * 0.9, 18),
+                    face="bold",
+                    anchor="center",
+                    width=radius * 1.7,
+                )
+        step, end = scene.shown.step, places[scene.state[0]]
+        start = places[step.before[0]] if step else end
+        at = start + (end - start) * look.progress - radius * 0.95
+        canvas.shapes("player", at, max(radius * 1.25, 9), theme.accent)
+
+    def _draw_door(self, canvas: Canvas, start: Array, end: Array, colour: str, bold: bool) -> None:
+        along = (end - start) / np.hypot(*(end - start))
+        aside = np.array([-along[1], along[0]]) * self._radius * 0.3
+        size = min(max(self._radius * 0.55, 5), 14)
+        tip = end - along * (self._radius + size / 2) + aside
+        canvas.line([start + aside, tip], colour, 3 if bold else 1.5)
+        canvas.shapes(
+            "arrow", tip, size, colour, 3 * round(math.degrees(math.atan2(along[1], along[0])) / 3)
+        )
+
+    def _draw_matrix(
+        self,
+        canvas: Canvas,
+        rect: FRect,
+        title: str,
+        values: Array,
+        scene: Scene,
+        coloured: bool = True,
+    ) -> None:
+        theme, rooms, names = canvas.theme, self.world.rows, self.world.names
+        heat, head = Heat(title, values), cut_top(rect, 18)
+        high = min((rect.height - 16) / rooms, 44)
+        wide = min((rect.width - 22) / rooms, high * 1.9)
+        area = FRect(rect.left + 22, rect.top + 16, wide * values.shape[1], high * rooms)
+        board = Board(area, *values.shape)
+        self.boards.append(board)
+        canvas.text(title, head.midleft, 13.5, face="bold")
+        if coloured and heat.range and head.width > 215:
+            top = canvas.text(
+                numbers.brief(heat.range[1]), head.midright, 11.5, theme.muted, anchor="midright"
+            )
+            bar = FRect(top.left - 40, head.centery - 4, 36, 8)
+            canvas.image(ramp(theme)[None, :255], bar)
+            canvas.text(
+                numbers.brief(heat.range[0]),
+                (bar.left - 4, bar.centery),
+                11.5,
+                theme.muted,
+                anchor="midright",
+            )
+        filled = heat.colours(theme) if coloured else rgb(theme.band)
+        canvas.image(np.where(np.isfinite(values)[..., None], filled, rgb(theme.floor)), area)
+        if high >= 14:
+            for index, name in enumerate(names):
+                x, y = board.centres((index, index))
+                canvas.fill(FRect(area.left, y + high / 2 - 1, area.width, 1), theme.card)
+                canvas.text(
+                    name, (area.left - 4, y), 11.5, theme.muted, anchor="midright", width=20
+                )
+                if index < values.shape[1] > 1:
+                    canvas.fill(FRect(x + wide / 2 - 1, area.top, 1, area.height), theme.card)
+                    canvas.text(
+                        name, (x, area.top - 8), 11.5, theme.muted, anchor="center", width=wide - 2
+                    )
+            for cell in np.argwhere(np.isfinite(values)):
+                value = values[tuple(cell)]
+                label = numbers.count(value) if value == round(value) else numbers.brief(value)
+                canvas.text(
+                    label,
+                    tuple(board.centres(cell)),
+                    min(high * 0.62, 14),
+                    anchor="center",
+                    width=wide - 3,
+                )
+        step = scene.shown.step
+        if step and values.shape[1] > 1:
+            canvas.outline(
+                board.cell_rect((step.before[0], step.decision.action)).inflate(2, 2),
+                theme.enemy,
+                2,
+                3,
+            )

@@ -1,0 +1,189 @@
+"""One step: what the agent chose from, and what it learned."""
+
+import math
+
+import numpy as np
+from pygame import FRect
+
+from gridplay.agents.base import Decision, Step
+from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.fonts import Face
+from gridplay.app.kit.layout import cut_left, cut_right, cut_top
+from gridplay.app.kit.widgets import heading, note, progress_bar
+from gridplay.app.views import numbers
+from gridplay.app.views.plot import MARKERS, Plot, key_row, series, series_key, span
+from gridplay.session.messages import Scene
+from gridplay.worlds.base import CONTINUES, Array, World
+
+MOST_ACTIONS = 9
+
+
+def listed_actions(decision: Decision) -> list[int]:
+    """The legal actions; of very many, the chosen one and the best others."""
+    ranked = [decision.action, *np.argsort(-decision.q, kind="stable").tolist()]
+    return sorted(
+        list(dict.fromkeys(a for a in ranked if math.isfinite(decision.q[a])))[:MOST_ACTIONS]
+    )
+
+
+def draw_step(
+    canvas: Canvas, column: FRect, scene: Scene, world: World, remark: str, roomy: bool
+) -> None:
+    step = scene.shown.step
+    assert step is not None
+    _draw_title(canvas, column, step.decision)
+    draw_choice(canvas, column, step.decision, world, 26 if roomy else 20)
+    outcome = "" if step.outcome == CONTINUES else f", {world.ending(step.outcome)}"
+    reward, total = numbers.signed(step.reward), numbers.plain(round(step.total, 4))
+    line = f"Step {step.number}: reward {reward}, return {total}{outcome}."
+    canvas.text(line, cut_top(column, 22).midleft, 12.5, canvas.theme.muted, width=column.width)
+    if remark:
+        note(canvas, column, remark, colour=canvas.theme.warn)
+    canvas.rule(column.left, column.right, cut_top(column, 10 if roomy else 6).centery)
+    draw_update(canvas, column, step, roomy)
+    if step.decision.note:
+        note(canvas, column, step.decision.note)
+    if step.decision.head_q is not None:
+        _draw_heads(canvas, column, step.decision, step.decision.head_q, world)
+    if step.decision.value is not None and len(scene.recent_q):
+        _draw_strip(canvas, column, scene.recent_q, step.number, world)
+
+
+def _draw_title(canvas: Canvas, column: FRect, decision: Decision) -> None:
+    theme, row = canvas.theme, heading(canvas, column, "This step")
+    tied = (decision.q == decision.q.max()).sum() > 1
+    label = "explored" if decision.explored else "tie for best" if tied else "exploited"
+    if decision.head_q is not None and decision.head is None:
+        label = "heads voted"
+    ink, back = (
+        (theme.warn, theme.warn_back) if label == "explored" else (theme.good, theme.good_back)
+    )
+    pill = cut_right(row.inflate(0, -6), 96)
+    canvas.box(pill, back, radius=11)
+    canvas.text(label, pill.center, 12.5, ink, "bold", "center")
+
+
+def draw_choice(
+    canvas: Canvas, column: FRect, decision: Decision, world: World, height: float
+) -> None:
+    theme, value, actions = canvas.theme, decision.value, listed_actions(decision)
+    show = numbers.number_format(*decision.q, value or 0)
+    name_width = min(
+        max(canvas.width_of(world.actions[a], 13.5, "bold") for a in actions) + 4,
+        column.width * 0.3,
+    )
+    number_width = min(column.width * 0.21, 64)
+
+    def cells(row: FRect, name: str, advantage: str, q: str, chosen: bool, face: Face) -> FRect:
+        ink = theme.text if face == "mono" else theme.muted
+        canvas.text(
+            name,
+            cut_left(row, name_width).midleft,
+            13.5,
+            face="bold" if chosen else "regular",
+            width=name_width,
+        )
+        for text in (advantage, q)[value is None :]:
+            canvas.text(
+                text,
+                cut_left(row, number_width).midright,
+                13,
+                ink,
+                face,
+                "midright",
+                number_width - 3,
+            )
+        cut_left(row, 12)
+        return row
+
+    if value is not None:
+        text = f"Q = V + A, with V = {show(value)}"
+        canvas.text(
+            text, cut_top(column, 20).midleft, 13.5, theme.accent, "bold", width=column.width
+        )
+    rest = cells(cut_top(column, 20), "", "A", "Q", False, "regular")
+    title = "chance of being picked" if rest.width > 135 else "chance"
+    canvas.text(title, rest.midleft, 12, theme.muted, width=rest.width)
+    for action in actions:
+        chosen, q = action == decision.action, decision.q[action]
+        row = cut_top(column, min(height, 20) if len(actions) > 4 else height)
+        rest = cells(row, world.actions[action], show(q - (value or 0)), show(q), chosen, "mono")
+        chance = decision.chances[action]
+        canvas.text(
+            numbers.percent(chance),
+            cut_right(rest, 46, 2).midright,
+            13,
+            anchor="midright",
+            width=46,
+        )
+        progress_bar(
+            canvas,
+            rest.inflate(0, min(16 - rest.height, -6)),
+            chance,
+            theme.accent if chosen else theme.soft,
+        )
+
+
+def draw_update(canvas: Canvas, column: FRect, step: Step, roomy: bool) -> None:
+    theme = canvas.theme
+    if not step.update:
+        note(canvas, column, "Learning is off, so nothing is updated.")
+    elif roomy:
+        heading(canvas, column, "The update")
+    for line in step.update:
+        formula, values = (
+            cut_top(column, 19 if roomy else 17),
+            cut_top(column, 22 if roomy else 19, 7 if roomy else 2),
+        )
+        canvas.text(
+            line.formula, formula.midleft, 13 if roomy else 12.5, theme.muted, width=column.width
+        )
+        ink = theme.accent if line is step.update[-1] else theme.text
+        canvas.text(
+            line.numbers, values.midleft, 15 if roomy else 13.5, ink, "mono", width=column.width
+        )
+
+
+def _draw_heads(
+    canvas: Canvas, column: FRect, decision: Decision, head_q: Array, world: World
+) -> None:
+    following = "" if decision.head is None else f": following head {decision.head + 1}"
+    heading(canvas, column, "Each head's Q" + following)
+    actions = listed_actions(decision)
+    key_row(canvas, cut_top(column, 18, 4), series_key(canvas, (world.actions[a] for a in actions)))
+    heads = np.arange(1, len(head_q) + 1)
+    plot = Plot(canvas, cut_top(column, 110, 6), (0.5, len(heads) + 0.5), span(head_q[:, actions]))
+    if decision.head is not None:
+        left, right = plot.at(np.array([0.5, 1.5]) + decision.head, 0)[:, 0]
+        canvas.fill(FRect(left, plot.area.top, right - left, plot.area.height), canvas.theme.band)
+    plot.axes()
+    for index, action in enumerate(actions):
+        marker = MARKERS[index % len(MARKERS)]
+        canvas.shapes(
+            marker, plot.at(heads, head_q[:, action]), 8, canvas.theme.series_colour(index)
+        )
+
+
+def _draw_strip(canvas: Canvas, column: FRect, recent_q: Array, number: int, world: World) -> None:
+    """Where the lines part, the choice of action matters."""
+    heading(canvas, column, "Q through this episode")
+    shown = range(min(recent_q.shape[1], MOST_ACTIONS))
+    key_row(canvas, cut_top(column, 18, 4), series_key(canvas, (world.actions[a] for a in shown)))
+    steps = np.arange(number - len(recent_q), number) + 1
+    x = (steps[0] - 1, max(steps[-1], steps[0] + 9))
+    plot = Plot(canvas, cut_top(column, 90, 4), x, span(recent_q))
+    plot.axes()
+    for action in shown:
+        series(plot, action, steps, recent_q[:, action])
+    finite = np.where(np.isfinite(recent_q), recent_q, np.nan)
+    gap = np.nanmax(finite, axis=1) - np.nanmin(finite, axis=1)
+    canvas.text(
+        "How much the choice matters: best Q − worst",
+        cut_top(column, 20, 4).midleft,
+        12,
+        canvas.theme.muted,
+        width=column.width,
+    )
+    plot = Plot(canvas, cut_top(column, 62, 6), x, (0, span(gap)[1]))
+    plot.axes()
+    plot.line(steps, gap, canvas.theme.text)

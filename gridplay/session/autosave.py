@@ -1,0 +1,80 @@
+"""Keeps unsaved training on disk, so that quitting or a crash loses nothing."""
+
+import time
+from concurrent.futures import Future
+from datetime import datetime
+from pathlib import Path
+
+from gridplay.files import run_file
+from gridplay.files.preferences import autosave_folder, autosaves
+from gridplay.session.jobs import in_background
+from gridplay.training.run import Run
+
+KEPT = 10
+SECONDS_WHILE_CHANGING, SECONDS_AFTER_CHANGE = 30.0, 2.0
+
+
+class Autosave:
+    """Watches one run."""
+
+    def __init__(self, run: Run, safe_copy: Path | None = None) -> None:
+        self.run, self.safe_copy = run, safe_copy
+        reopened = safe_copy is not None and safe_copy.parent == autosave_folder()
+        self.file = None if reopened else safe_copy
+        name = f"{run.settings.kind} {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+        self._path = safe_copy if safe_copy and reopened else autosave_folder() / f"{name}.gridplay"
+        self._saved = self._seen = run.revision
+        self._saved_at = self._changed_at = time.monotonic()
+        self._writing: Future[None] | None = None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.run.revision != self._saved and self.run.has_work
+
+    @property
+    def pending(self) -> bool:
+        return self.unsaved or self._writing is not None
+
+    def tick(self) -> bool:
+        """Start a save if one is due. True when one has just finished."""
+        now = time.monotonic()
+        if self.run.revision != self._seen:
+            self._seen, self._changed_at = self.run.revision, now
+        if self._writing:
+            return self._writing.done() and self._finish()
+        settled = now - self._changed_at > SECONDS_AFTER_CHANGE
+        if self.unsaved and (settled or now - self._saved_at > SECONDS_WHILE_CHANGING):
+            self._start()
+        return False
+
+    def flush(self) -> None:
+        """Save now, and wait for it."""
+        self._finish()
+        if self.unsaved:
+            self._start()
+            self._finish()
+
+    def saved_by_user(self, path: Path, revision: tuple[int, int]) -> None:
+        self._finish()
+        self.file, self.safe_copy, self._saved = path, path, revision
+        if path != self._path:
+            self._path.unlink(missing_ok=True)
+
+    def _start(self) -> None:
+        captured = run_file.capture(self.run)
+        self._saved, self._saved_at = self.run.revision, time.monotonic()
+
+        def write() -> None:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            run_file.write(captured, self._path, quick=True)
+            for old in autosaves()[KEPT:]:
+                old.unlink(missing_ok=True)
+
+        self._writing = in_background(write)
+
+    def _finish(self) -> bool:
+        writing, self._writing = self._writing, None
+        if writing:
+            writing.result()
+            self.safe_copy = self._path
+        return True

@@ -1,0 +1,107 @@
+"""The commands that open and save files. The slow part of each runs in the background."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from gridplay.errors import GridplayError
+from gridplay.files import run_file
+from gridplay.files.opening import Ambiguous, Opened, open_run
+from gridplay.files.records import write_history_csv
+from gridplay.files.saving import save_as
+from gridplay.session.autosave import Autosave
+from gridplay.session.messages import Notice, Readings
+from gridplay.session.scenes import movie_of
+from gridplay.session.session import Session
+from gridplay.training.run import Run
+
+READING_EPISODES = 300
+
+
+class Documents:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.progress: float | None = None
+        self._doubt: tuple[Path, list[Callable[[], Opened]]] | None = None
+
+    def open_file(self, path: Path, quietly: bool = False) -> None:
+        def read() -> Opened | list[tuple[str, float, Callable[[], Opened]]]:
+            try:
+                opened = open_run(path, progress=lambda share: setattr(self, "progress", share))
+                return _scored(opened)
+            except Ambiguous as doubt:
+                if not doubt.readings:
+                    raise
+                return [
+                    (
+                        reading.label,
+                        reading.open().run.score(READING_EPISODES).mean_return,
+                        reading.open,
+                    )
+                    for reading in doubt.readings
+                ]
+            finally:
+                self.progress = None
+
+        def then(result: Opened | list[tuple[str, float, Callable[[], Opened]]]) -> None:
+            if isinstance(result, Opened):
+                self._take(path, result, quietly)
+            else:
+                self._doubt = path, [opener for _, _, opener in result]
+                self.session.tell(Readings(path.name, [option[:2] for option in result]))
+
+        self.session.jobs.start(f"Opening {path.name}", read, then)
+
+    def choose_reading(self, index: int | None) -> None:
+        doubt, self._doubt = self._doubt, None
+        if doubt and index is not None:
+            path, openers = doubt
+            self.session.jobs.start(
+                f"Opening {path.name}",
+                lambda: _scored(openers[index]()),
+                lambda o: self._take(path, o),
+            )
+
+    def _take(self, path: Path, opened: Opened, quietly: bool = False) -> None:
+        undoable = self.session.run.has_work
+        self.session.adopt(Autosave(opened.run, path if path.suffix == ".gridplay" else None))
+        self.session.show_plan()
+        if not quietly:
+            self.session.tell(Notice(opened.how, undoable=undoable, file=path, opened=True))
+
+    def save(self, path: Path, checkpoint: int | None = None) -> None:
+        """Save the run, or the run as it was at a checkpoint."""
+        session, run = self.session, self.session.run
+        if checkpoint is not None:
+            kept = next((c for c in run.checkpoints if c.episode == checkpoint), None)
+            if kept is None:
+                raise GridplayError("That checkpoint has been thinned out; pick another.")
+            self._export(path, run.from_checkpoint(kept), save_as)
+        elif path.suffix.lower() != ".gridplay":
+            self._export(path, run.copy(), save_as)
+        else:
+            captured, autosave, revision = run_file.capture(run), session.autosave, run.revision
+
+            def saved(_: None) -> None:
+                autosave.saved_by_user(path, revision)
+                session.tell(Notice(f"Saved {path}", file=path))
+
+            session.jobs.start(f"Saving {path.name}", lambda: run_file.write(captured, path), saved)
+
+    def save_history(self, path: Path) -> None:
+        self._export(path, self.session.run.copy(), write_history_csv)
+
+    def _export(self, path: Path, run: Run, write: Callable[[Run, Path], str | None]) -> None:
+        def told(sentence: str | None) -> None:
+            self.session.tell(Notice(sentence or f"Saved {path}"))
+
+        self.session.jobs.start(f"Saving {path.name}", lambda: write(run, path), told)
+
+    def film(self, path: Path, of: Literal["learning", "episode"]) -> None:
+        run = self.session.run.copy()
+        self.session.jobs.start("Filming", lambda: movie_of(run, path, of), self.session.tell)
+
+
+def _scored(opened: Opened) -> Opened:
+    opened.run.ensure_scored()
+    return opened

@@ -1,0 +1,50 @@
+"""Slow work on other threads, so that the worker keeps answering."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Like an executor's `submit`, on a thread that does not keep the process alive."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Jobs:
+    """Background work whose results are handed back on the worker's own thread."""
+
+    def __init__(self) -> None:
+        self._pending: dict[Future[Any], tuple[str, Callable[[Any], None]]] = {}
+
+    def start(self, label: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        self._pending[in_background(work)] = (label, then)
+
+    def __bool__(self) -> bool:
+        return bool(self._pending)
+
+    @property
+    def label(self) -> str:
+        return next((label for label, _ in self._pending.values() if label), "")
+
+    def finish_one(self) -> bool:
+        """Hand over a finished job's result, or raise its error. False if none has finished."""
+        done = next((future for future in self._pending if future.done()), None)
+        if done:
+            _, then = self._pending.pop(done)
+            then(done.result())
+        return done is not None
+
+    def wait(self) -> None:
+        wait(list(self._pending))

@@ -1,0 +1,179 @@
+"""What passes between the window and the worker. A snapshot holds only what is on screen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gridplay.agents.base import Arrays, Step
+from gridplay.settings import Settings
+from gridplay.settings.showing import Control, Measure, Speed
+from gridplay.training.curves import Curve
+from gridplay.worlds.base import Array, State
+
+if TYPE_CHECKING:
+    from gridplay.agents.solver import Answer
+    from gridplay.training.compare import ArmResult
+    from gridplay.training.run import Mark
+
+
+class Command(NamedTuple):
+    """A call of one of `Session`'s methods."""
+
+    number: int
+    name: str
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the window wants to look at."""
+
+    answer: bool = False
+    sweeps: int | None = None  # of value iteration; None is the final answer
+    measure: Measure = "return"
+    window: int | None = None  # episodes in the chart's mean; None suits the run's length
+    probe: int | None = None  # a table row whose Q-values over time are wanted
+
+
+@dataclass
+class Shown:
+    """The episode on screen, as far as it has got."""
+
+    trail: list[State]
+    step: Step | None = None
+    caption: str = ""
+    pace: float = 0.15  # seconds that the step takes on screen
+    plan: list[State] = field(default_factory=list)  # the agent's greedy path from the start
+
+
+@dataclass
+class Scene:
+    """All that a world's view draws. The arrays have one entry for each cell of its picture."""
+
+    settings: Settings
+    shown: Shown
+    rows: Array
+    q: Array
+    known: Array  # whether the agent has learned anything there
+    layers: Arrays
+    recent_q: Array  # (steps, actions): the Q-values met in this episode
+    answer: Answer | None = None
+    no_answer: str = ""
+    picture: Array | None = None  # from a world that draws itself
+
+    @property
+    def state(self) -> State:
+        return self.shown.trail[-1]
+
+
+@dataclass
+class Chart:
+    measure: Measure
+    window: int
+    planned: int
+    curve: Curve
+    former: Curve | None
+    scores: list[tuple[int, float]]
+    marks: list[Mark]
+    optimum: float | None
+    approximate: bool  # whether the optimum is
+
+
+@dataclass
+class Probe:
+    """One state's Q-values at each checkpoint, and now."""
+
+    episodes: Array
+    q: Array
+
+
+class Result(NamedTuple):
+    total: float
+    steps: int
+    outcome: int
+
+
+@dataclass
+class GameView:
+    control: Control
+    learning: bool
+    waiting: bool  # a real-time world that has not had its first key yet
+    yours: Result
+    agents: Result
+    games: int  # finished under this control
+    goals: int  # how many of them reached the goal
+
+
+@dataclass
+class ComparisonView:
+    results: list[ArmResult]
+    seeds: int
+    progress: float
+    running: bool
+
+
+@dataclass
+class Snapshot:
+    heard: int  # the number of the last command obeyed
+    settings: Settings
+    scene: Scene
+    chart: Chart
+    speed: Speed
+    running: bool
+    episodes: int
+    steps: int
+    goals: int
+    steps_per_second: float
+    checkpoints: list[tuple[int, float]]
+    best: int | None  # the best checkpoint's episode
+    viewing: int | None  # the episode of the checkpoint on screen
+    probe: Probe | None
+    game: GameView | None
+    comparison: ComparisonView | None
+    advice: str
+    busy: str
+    can_undo: bool
+    formats: list[str]  # the extensions that the run can be saved with
+    file: Path | None  # the file that the user keeps this run in
+    safe_copy: Path | None  # the latest file that holds this run
+
+    @property
+    def finished(self) -> bool:
+        return self.episodes >= self.settings.episodes
+
+
+@dataclass
+class Notice:
+    text: str
+    problem: bool = False
+    undoable: bool = False
+    file: Path | None = None  # one that was just opened or saved
+    opened: bool = False
+
+
+@dataclass
+class Busy:
+    """Sent before something that keeps the worker from answering for a second or two."""
+
+    text: str
+
+
+@dataclass
+class Readings:
+    """The ways in which a file could be read, each with its greedy score."""
+
+    name: str
+    options: list[tuple[str, float]]
+
+
+@dataclass
+class Movie:
+    path: Path
+    settings: Settings
+    frames: list[tuple[Scene, Chart]]
+    seconds_per_frame: float
+
+
+Message = Snapshot | Notice | Busy | Readings | Movie

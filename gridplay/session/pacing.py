@@ -1,0 +1,146 @@
+"""Step, Watch, Fast and Max: the same training, at four paces."""
+
+import time
+
+from gridplay.agents.base import Step
+from gridplay.session.messages import Shown
+from gridplay.settings.showing import Speed
+from gridplay.training.run import Run
+from gridplay.worlds.base import CONTINUES
+
+SLICE_SECONDS = 0.008  # the longest that training keeps a command waiting
+FAST_RUN_SECONDS = 20
+REPLAY_SECONDS, REPLAY_REST = 2.5, 0.4
+LONGEST_REPLAY = 1000
+
+
+def watch_pace(run: Run) -> float:
+    """Seconds a step. The car's steps are too small to see at a grid's pace."""
+    return 0.1 if run.world.real_time else 0.3
+
+
+class Replay:
+    """Plays recorded steps back in a couple of seconds."""
+
+    def __init__(self, steps: list[Step], caption: str, now: float) -> None:
+        self.steps, self.caption, self.began = steps, caption, now
+        self.pace = min(0.14, REPLAY_SECONDS / len(steps))
+        self.ends = now + self.pace * len(steps) + REPLAY_REST
+
+    def steps_at(self, now: float) -> list[Step]:
+        return self.steps[: int((now - self.began) / self.pace) + 1]
+
+
+class Pacer:
+    """Trains a run at the chosen speed, and keeps the steps that are on screen."""
+
+    def __init__(self, run: Run, speed: Speed) -> None:
+        self.run, self.speed, self.running = run, speed, False
+        self.steps_per_second = 0.0
+        self.world = run.world  # the one that the steps on screen were taken in
+        self.steps: list[Step] = []
+        self._caption, self._pace = "", 0.15
+        self._replay: Replay | None = None
+        self._recording: list[Step] | None = None
+        self._slice_steps = 16
+        self._mark_time()
+
+    def _mark_time(self) -> None:
+        self._since, self._episodes_then = time.monotonic(), self.run.history.episodes
+        self._rate_since, self._steps_then = self._since, self.run.history.steps
+        self._next_watched = self._since
+
+    def set(self, speed: Speed, running: bool) -> None:
+        self.speed, self.running = speed, running and speed != "step"
+        self._replay = self._recording = None
+        self._mark_time()
+
+    @property
+    def shown(self) -> Shown:
+        if not self.steps:
+            return Shown([self.run.agent.state])
+        trail = [self.steps[0].before, *(step.after for step in self.steps)]
+        return Shown(trail, self.steps[-1], self._caption, self._pace)
+
+    def forget_shown(self) -> None:
+        self.steps, self._replay, self._recording = [], None, None
+        self.world = self.run.world
+
+    def replay(self, steps: list[Step], caption: str) -> None:
+        self._replay = Replay(steps, caption, time.monotonic())
+
+    def step(self) -> None:
+        """One step, shown as it happens."""
+        step, self._replay = self.run.step(), None
+        if step is None:
+            return
+        last = self.steps[-1] if self.steps else None
+        follows = last and last.after == step.before and last.number + 1 == step.number
+        self.steps = [*self.steps[-LONGEST_REPLAY:], step] if follows else [step]
+        self._caption, self._pace = f"episode {step.episode + 1:,}", min(0.2, watch_pace(self.run))
+
+    @property
+    def idle_for(self) -> float | None:
+        """How long it can wait before `tick` has anything to do; None is for ever."""
+        if self.running and (self.speed == "max" or self._behind or self._recording is not None):
+            return 0
+        return 0.005 if self.running or self._replay else None
+
+    @property
+    def _behind(self) -> bool:
+        return self.speed == "fast" and self.run.history.episodes < self._episode_due()
+
+    def _episode_due(self) -> int:
+        share = (time.monotonic() - self._since) / FAST_RUN_SECONDS
+        return self._episodes_then + int(share * self.run.settings.episodes)
+
+    def tick(self) -> bool:
+        """Do what is due, and say whether anything changed."""
+        now, before = time.monotonic(), (self.run.history.steps, len(self.steps))
+        if self.running and self.speed == "watch":
+            self._watch(now)
+        elif self.running:
+            self._hurry(now)
+        if self._replay:
+            self.steps = self._replay.steps_at(now)
+            self._caption, self._pace = self._replay.caption, self._replay.pace
+            if now > self._replay.ends:
+                self._replay = None
+        if self.running and now - self._rate_since > 0.5:
+            steps = self.run.history.steps
+            self.steps_per_second = (steps - self._steps_then) / (now - self._rate_since)
+            self._rate_since, self._steps_then = now, steps
+        return before != (self.run.history.steps, len(self.steps))
+
+    def _watch(self, now: float) -> None:
+        if now >= self._next_watched:
+            self.step()
+            ended = self.steps and self.steps[-1].outcome != CONTINUES
+            self._next_watched = now + watch_pace(self.run) + (REPLAY_REST if ended else 0)
+
+    def _hurry(self, now: float) -> None:
+        if self._replay is None and self._recording is None:
+            self._recording = []
+            if self.run.history.steps:
+                self._train_slice(self.run.history.episodes + 1)
+        if self._recording is not None:
+            self._record(self._recording, now + SLICE_SECONDS)
+        else:
+            self._train_slice(self._episode_due() if self.speed == "fast" else None)
+
+    def _train_slice(self, until_episode: int | None) -> None:
+        began, steps = time.perf_counter(), self.run.history.steps
+        self.run.advance(self._slice_steps, until_episode)
+        if self.run.history.steps - steps >= self._slice_steps:
+            room = SLICE_SECONDS / (time.perf_counter() - began)
+            self._slice_steps = max(1, round(self._slice_steps * min(max(room, 0.5), 4)))
+
+    def _record(self, steps: list[Step], deadline: float) -> None:
+        """Train step by step through one whole episode, to replay it with its real updates."""
+        while time.monotonic() < deadline and (step := self.run.step()):
+            if steps or step.number == 1 or step.number > LONGEST_REPLAY:
+                steps.append(step)
+            if steps and (step.outcome != CONTINUES or len(steps) == LONGEST_REPLAY):
+                self.replay(steps, f"replay of episode {step.episode + 1:,}")
+                self._recording = None
+                return

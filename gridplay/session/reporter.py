@@ -1,0 +1,106 @@
+"""Takes snapshots of a session."""
+
+import time
+
+import numpy as np
+
+from gridplay.files.saving import formats_for
+from gridplay.session.answers import Answers
+from gridplay.session.documents import Documents
+from gridplay.session.messages import Chart, ComparisonView, Probe, Scene, Snapshot
+from gridplay.session.scenes import chart_of, scene_of
+from gridplay.session.session import Session
+from gridplay.training.checkpoints import Checkpoint
+from gridplay.training.diagnosis import diagnose
+from gridplay.worlds.base import Array
+
+CHART_SECONDS = 0.1
+
+
+class Reporter:
+    def __init__(self, session: Session, documents: Documents) -> None:
+        self.session, self.documents = session, documents
+        self.answers = Answers()
+        self._chart: tuple[float, int, Chart] | None = None
+        self._probed: dict[tuple[int, Checkpoint], Array] = {}
+
+    def snapshot(self, heard: int) -> Snapshot:
+        session, run, pacer = self.session, self.session.run, self.session.pacer
+        optimum, best = self.answers.optimum(run.world), run.best
+        return Snapshot(
+            heard=heard,
+            settings=run.settings,
+            scene=self._scene(),
+            chart=self._recent_chart(heard, optimum),
+            speed=pacer.speed,
+            running=pacer.running,
+            episodes=run.history.episodes,
+            steps=run.history.steps,
+            goals=run.history.goals,
+            steps_per_second=pacer.steps_per_second if pacer.running else 0.0,
+            checkpoints=[(c.episode, c.score.mean_return) for c in run.checkpoints],
+            best=best.episode if best else None,
+            viewing=session.viewing.episode if session.viewing else None,
+            probe=self._probe(),
+            game=session.game.view if session.game else None,
+            comparison=self._comparison(),
+            advice=next(iter(run.world.remarks), "") or diagnose(run, optimum) or "",
+            busy=self._busy(),
+            can_undo=session.displaced is not None,
+            formats=formats_for(run),
+            file=session.autosave.file,
+            safe_copy=session.autosave.safe_copy,
+        )
+
+    def _scene(self) -> Scene:
+        session, request = self.session, self.session.request
+        if session.game:
+            shown, steps = session.game.shown, session.game.episode.steps
+        elif session.still:
+            shown, steps = session.still, []
+        else:
+            shown, steps = session.pacer.shown, session.pacer.steps
+        scene = scene_of(session.agent, shown, steps)
+        self.answers.fill_in(scene, session.agent.world, request.answer, request.sweeps)
+        return scene
+
+    def _recent_chart(self, heard: int, optimum: float | None) -> Chart:
+        """While training runs, the chart is worked out less often than the scene."""
+        session, now = self.session, time.monotonic()
+        if self._chart and session.pacer.running:
+            made, heard_then, chart = self._chart
+            if heard == heard_then and now - made < CHART_SECONDS:
+                return chart
+        chart = chart_of(session.run, optimum, session.request.measure, session.request.window)
+        self._chart = now, heard, chart
+        return chart
+
+    def _probe(self) -> Probe | None:
+        run, row = self.session.run, self.session.request.probe
+        if row is None or row >= run.world.rows:
+            self._probed = {}
+            return None
+        rows, known = np.array([row]), self._probed
+        self._probed = {
+            (row, c): known[row, c]
+            if (row, c) in known
+            else self.session.rewinder.agent_at(c).q_rows(rows)
+            for c in run.checkpoints
+        }
+        episodes = [*(c.episode for c in run.checkpoints), run.history.episodes]
+        return Probe(
+            np.array(episodes), np.concatenate([*self._probed.values(), run.agent.q_rows(rows)])
+        )
+
+    def _comparison(self) -> ComparisonView | None:
+        comparison = self.session.comparison
+        if comparison is None:
+            return None
+        results, running = comparison.results(), self.session.comparing
+        return ComparisonView(results, comparison.seeds, comparison.progress, running)
+
+    def _busy(self) -> str:
+        if self.session.waiting_for_compiler:
+            return "Compiling the training loop…"
+        label, share = self.session.jobs.label, self.documents.progress
+        return label and (f"{label}…" if share is None else f"{label}: {share:.0%}")

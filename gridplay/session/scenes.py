@@ -1,0 +1,143 @@
+"""From a run to what the views draw, for the window and for movies alike."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from gridplay.agents.base import Agent, Step
+from gridplay.agents.catalog import make_agent
+from gridplay.agents.history import History
+from gridplay.agents.policies import ILLEGAL
+from gridplay.agents.solver import best_return
+from gridplay.errors import GridplayError
+from gridplay.session.messages import Chart, Movie, Scene, Shown
+from gridplay.settings.showing import Measure
+from gridplay.training.checkpoints import Checkpoint
+from gridplay.training.curves import Curve, curve_of
+from gridplay.training.episode import Episode
+from gridplay.training.run import Run
+from gridplay.worlds.base import State, stream
+from gridplay.worlds.catalog import make_world
+from gridplay.worlds.gym_world import GymWorld
+from gridplay.worlds.mountain_car import MountainCar
+
+LONGEST_MOVIE = 200
+
+
+def scene_of(agent: Agent, shown: Shown, steps: list[Step]) -> Scene:
+    world, state = agent.world, shown.trail[-1]
+    rows = world.map_rows(state)
+    flat, settings = rows.ravel(), agent.settings
+    q = agent.q_rows(flat).reshape(*rows.shape, -1)
+    layers = {name: layer.reshape(rows.shape) for name, layer in agent.layers(flat).items()}
+    known = layers["visits"] > 0
+    if not settings.uses_network and not settings.initial_spread:
+        # A table from elsewhere has no visit counts, but its values show where it has been.
+        for values in np.moveaxis(q, -1, 0):
+            known |= (values != settings.initial_q) & (values != ILLEGAL)
+    return Scene(
+        settings=settings,
+        shown=shown,
+        rows=rows,
+        q=q,
+        known=known,
+        layers=layers,
+        recent_q=np.array([step.decision.q for step in steps[-200:]]),
+        picture=world.render(state) if isinstance(world, GymWorld) else None,
+    )
+
+
+def automatic_window(episodes: int) -> int:
+    """About a hundredth of the run, as a round number."""
+    return max(w for w in (5, 10, 20, 50, 100, 200, 500) if w <= max(episodes // 100, 5))
+
+
+def chart_of(
+    run: Run,
+    optimum: float | None,
+    measure: Measure = "return",
+    window: int | None = None,
+    upto: int | None = None,
+) -> Chart:
+    window = window or automatic_window(run.settings.episodes)
+    planned = max(
+        run.settings.episodes, run.history.episodes, run.former.episodes if run.former else 0
+    )
+
+    def curve(history: History, upto: int | None = None) -> Curve:
+        if measure == "loss":
+            episodes, losses = np.array(history.losses).reshape(-1, 2).T
+            return Curve(episodes, losses, losses, losses)
+        values = history.returns if measure == "return" else history.lengths
+        return curve_of(values[:upto], window, planned)
+
+    return Chart(
+        measure=measure,
+        window=window,
+        planned=planned,
+        curve=curve(run.history, upto),
+        former=curve(run.former) if run.former else None,
+        scores=[score for score in run.scores if upto is None or score[0] <= upto],
+        marks=list(run.marks),
+        optimum=optimum,
+        approximate=isinstance(run.world, MountainCar),
+    )
+
+
+def greedy_episode(agent: Agent, start: State | None = None) -> Episode:
+    """The agent with learning off, on a stream of its own, so that it always starts alike."""
+    rng = stream(agent.settings.seed, "showing")
+    return Episode(agent.world, start or agent.world.rules.start(rng), rng).play_out(agent)
+
+
+def plan_of(agent: Agent, caption: str, start: State | None = None) -> Shown:
+    """The agent at a start, with the greedy path that it would take from there."""
+    episode = greedy_episode(agent, start)
+    return Shown([episode.start], caption=caption, plan=episode.trail)
+
+
+class Rewinder:
+    """A spare agent that checkpoints are loaded into, to look at them."""
+
+    def __init__(self) -> None:
+        self._agent: Agent | None = None
+        self._loaded: Checkpoint | None = None
+
+    def agent_at(self, checkpoint: Checkpoint) -> Agent:
+        settings = checkpoint.settings
+        if self._agent is None or self._agent.settings != settings:
+            self._agent, self._loaded = make_agent(make_world(settings), settings), None
+        if self._loaded is not checkpoint:
+            self._agent.restore(checkpoint.knowledge)
+            self._loaded = checkpoint
+        return self._agent
+
+
+def movie_of(run: Run, path: Path, of: Literal["learning", "episode"]) -> Movie:
+    optimum = best_return(run.world)
+    if of == "episode":
+        episode, chart = greedy_episode(run.agent), chart_of(run, optimum)
+        scene = scene_of(run.agent, Shown([episode.start]), [])
+        frames = [(scene, chart)]
+        for count, step in enumerate(episode.steps[:LONGEST_MOVIE], 1):
+            shown = Shown(episode.trail[: count + 1], step, f"step {count}, return {step.total:g}")
+            # Where the map does not depend on the state, all frames share one copy of it.
+            same = scene.picture is None and np.array_equal(
+                run.world.map_rows(step.after), scene.rows
+            )
+            frames.append(
+                (replace(scene, shown=shown) if same else scene_of(run.agent, shown, []), chart)
+            )
+        return Movie(path, run.settings, frames, 0.04 if run.world.real_time else 0.25)
+    if len(run.checkpoints) < 2:
+        raise GridplayError(
+            "A movie of learning needs two or more checkpoints; train first, or film an episode."
+        )
+    rewinder, frames = Rewinder(), []
+    for checkpoint in run.checkpoints:
+        agent = rewinder.agent_at(checkpoint)
+        shown = plan_of(agent, f"after {checkpoint.episode:,} episodes")
+        frames.append((scene_of(agent, shown, []), chart_of(run, optimum, upto=checkpoint.episode)))
+    return Movie(path, run.settings, frames, 0.2)

@@ -1,0 +1,259 @@
+"""The state behind the window, and the commands that change it."""
+
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from gridplay.agents.base import Agent
+from gridplay.errors import Diverged, GridplayError
+from gridplay.session.autosave import Autosave
+from gridplay.session.compiler import Compiler
+from gridplay.session.game import Game
+from gridplay.session.jobs import Jobs
+from gridplay.session.messages import Busy, Message, Notice, Request, Shown
+from gridplay.session.pacing import Pacer
+from gridplay.session.scenes import Rewinder, greedy_episode, plan_of
+from gridplay.settings import Settings, changed
+from gridplay.settings.exploration import MOST_EPISODES
+from gridplay.settings.fields import discards_learning
+from gridplay.settings.showing import Control, Speed
+from gridplay.training.adjust import adjusted
+from gridplay.training.checkpoints import Checkpoint
+from gridplay.training.compare import Arm, Comparison
+from gridplay.training.run import Run
+from gridplay.worlds.base import State
+from gridplay.worlds.catalog import make_world
+
+POLL_SECONDS = 0.02
+
+
+class Session:
+    def __init__(self, settings: Settings, tell: Callable[[Message], None]) -> None:
+        self.tell = tell
+        self.jobs, self.request = Jobs(), Request()
+        self.comparison: Comparison | None = None
+        self.comparing = False
+        self.game: Game | None = None
+        self.displaced: Autosave | None = None  # the run that Undo brings back
+        self._rng = np.random.default_rng()
+        self._speed: Speed = "fast"
+        self._show(Autosave(self._new_run(settings)))
+        self.compiler = Compiler(self.run.world)
+
+    def _new_run(self, settings: Settings) -> Run:
+        if settings.uses_network and "torch" not in sys.modules:
+            self.tell(Busy("Loading PyTorch…"))
+        return Run(settings)
+
+    def _show(self, autosave: Autosave) -> None:
+        self.run, self.autosave = autosave.run, autosave
+        self.pacer = Pacer(self.run, self._speed)
+        self.rewinder = Rewinder()
+        self.viewing: Checkpoint | None = None
+        self.still: Shown | None = None  # a greedy path, shown in place of the training
+        self._more = self.run.settings.episodes
+        self._renew_game()
+
+    def adopt(self, autosave: Autosave, why: str = "") -> None:
+        """Switch to another run. The present one can be brought back, and is autosaved."""
+        old = self.autosave
+        self._show(autosave)
+        if old.run.has_work:
+            self.displaced = old
+            self.jobs.start("", old.flush, lambda _: None)
+            if why:
+                self.tell(Notice(why, undoable=True))
+
+    @property
+    def agent(self) -> Agent:
+        """The agent on screen: the run's own, or a checkpoint's."""
+        return self.rewinder.agent_at(self.viewing) if self.viewing else self.run.agent
+
+    def show_plan(self, start: State | None = None) -> None:
+        if start and not self.agent.world.allows(start):
+            return
+        self.pacer.set(self._speed, False)
+        after = f"after {self.viewing.episode:,} episodes" if self.viewing else "with learning off"
+        self.still = plan_of(self.agent, f"greedy path {after}", start)
+
+    # Settings
+
+    def start(self, settings: Settings, quietly: bool = False) -> None:
+        self.adopt(Autosave(self._new_run(settings)), "" if quietly else "Started afresh.")
+
+    def autosave_now(self) -> None:
+        self.autosave.flush()
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        old = self.run.settings
+        new = changed(old, values)
+        resized = (
+            "source" in values
+            and make_world(new).map_rows(()).shape != self.run.world.map_rows(()).shape
+        )
+        if resized or discards_learning(old, new):
+            self.start(adjusted(self.run.as_begun, values, 0))
+            return
+        self.run.change(adjusted(old, values, self.run.history.episodes))
+        if "episodes" in values:
+            self._more = self.run.settings.episodes
+            self.pacer.set(self._speed, self.pacer.running)
+        if self.viewing not in self.run.checkpoints:
+            self.viewing = None
+        if self.run.world is not self.pacer.world:
+            self.pacer.forget_shown()
+            self.still = None
+            self._renew_game()
+
+    def reset(self) -> None:
+        self.start(self.run.as_begun)
+
+    def undo(self) -> None:
+        if self.displaced:
+            self.jobs.wait()
+            back, self.displaced = self.displaced, None
+            self.adopt(back)
+            self.show_plan()
+
+    def look(self, request: Request) -> None:
+        self.request = request
+
+    # Training
+
+    def set_speed(self, speed: Speed) -> None:
+        self._speed = speed
+        self.pacer.set(speed, self.pacer.running)
+
+    def set_running(self, running: bool) -> None:
+        """At Step speed, running is one step. A finished run trains on for as long again."""
+        if running:
+            self.viewing = self.still = self.game = None
+            if self.run.finished:
+                self._extend()
+            if self._speed == "step":
+                self.pacer.step()
+        self.pacer.set(self._speed, running)
+
+    def _extend(self) -> None:
+        episodes = min(self.run.history.episodes + self._more, MOST_EPISODES)
+        if episodes <= self.run.history.episodes:
+            raise GridplayError(f"A run ends at {MOST_EPISODES:,} episodes; reset it to go on.")
+        self.run.change(changed(self.run.settings, {"episodes": episodes}))
+
+    def place(self, state: State) -> None:
+        """A piece was dragged, or a start was picked."""
+        if not self.agent.world.allows(state):
+            return
+        if self.game:
+            self.game.restart(state)
+        elif self.still or self.run.finished:
+            self.pacer.forget_shown()
+            self.show_plan(state)
+        else:
+            self.run.agent.place(state)
+            self.pacer.forget_shown()
+            if self.run.has_work and not self.pacer.running:
+                self.show_plan(state)
+
+    # Checkpoints
+
+    def rewind(self, episode: int | None) -> None:
+        self.pacer.set(self._speed, False)
+        self.viewing = next((c for c in self.run.checkpoints if c.episode == episode), None)
+        self.show_plan()
+        self._renew_game()
+
+    def restore(self, episode: int) -> None:
+        """Go back to a checkpoint, to keep it or to train on from it."""
+        checkpoint = next((c for c in self.run.checkpoints if c.episode == episode), None)
+        if checkpoint:
+            autosave = Autosave(self.run.from_checkpoint(checkpoint))
+            autosave.run.touch()
+            self.adopt(autosave, f"Went back to episode {episode:,}.")
+            self.show_plan()
+
+    # Play
+
+    def play(self, control: Control | None, learning: bool = False) -> None:
+        old, self.game = self.game, None
+        if control:
+            self.pacer.set(self._speed, False)
+            self.viewing = None if learning else self.viewing
+            self.game = Game(self.run, self.agent, control, learning, self._rng)
+            if old and not old.episode.over and self.game.world.allows(old.episode.state):
+                self.game.restart(old.episode.state)
+
+    def _renew_game(self) -> None:
+        if self.game:
+            control, learning, self.game = self.game.control, self.game.learning, None
+            self.play(control, learning)
+
+    def act(self, action: int) -> None:
+        if self.game and action < len(self.game.world.actions):
+            self.game.act(action)
+
+    def hold(self, action: int | None) -> None:
+        if self.game and self.game.world.real_time:
+            self.game.hold(action)
+
+    def new_game(self, same_start: bool) -> None:
+        if self.game:
+            self.game.restart(self.game.episode.start if same_start else None)
+
+    # Comparing
+
+    def compare(self, arms: list[Arm], seeds: int) -> None:
+        self.stop_comparing()
+        self.pacer.set(self._speed, False)
+        self.comparison, self.comparing = Comparison(arms, seeds), True
+
+    def stop_comparing(self) -> None:
+        if self.comparison and self.comparing:
+            self.comparison.cancel()
+        self.comparing = False
+
+    # Time
+
+    @property
+    def waiting_for_compiler(self) -> bool:
+        return self.pacer.running and not self.compiler.ready_for(self.run.world)
+
+    @property
+    def idle_for(self) -> float | None:
+        """How long the worker may sleep if no command comes; None is for ever."""
+        polling = self.jobs or self.comparing or self.waiting_for_compiler
+        waits = [
+            None if self.waiting_for_compiler else self.pacer.idle_for,
+            self.game.idle_for if self.game else None,
+            POLL_SECONDS if polling else None,
+            0.2 if self.autosave.pending else None,
+        ]
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    def tick(self) -> bool:
+        """Do what is due, and say whether the screen has changed."""
+        changes = [self.jobs.finish_one(), self.autosave.tick(), self.comparing, self._train()]
+        if self.game:
+            changes.append(self.game.tick())
+        if self.comparison and self.comparing and self.comparison.done:
+            self.comparing = False
+            if self.comparison.error:
+                raise GridplayError(self.comparison.error)
+        return any(changes)
+
+    def _train(self) -> bool:
+        if self.waiting_for_compiler:
+            self.pacer.set(self._speed, True)  # Fast counts its 20 s from the first step
+            return False
+        try:
+            moved = self.pacer.tick()
+        except Diverged:
+            self.pacer.set(self._speed, False)
+            raise
+        if self.pacer.running and self.run.finished:
+            self.pacer.set(self._speed, False)
+            self.pacer.replay(greedy_episode(self.run.agent).steps, "learning off")
+            return True
+        return moved

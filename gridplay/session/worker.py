@@ -1,0 +1,102 @@
+"""The worker process: obey commands, train, and send a snapshot whenever the window wants one."""
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
+
+from gridplay.errors import GridplayError
+from gridplay.files.log import log_error
+from gridplay.session.documents import Documents
+from gridplay.session.messages import Command, Message, Notice
+from gridplay.session.reporter import Reporter
+from gridplay.session.session import POLL_SECONDS, Session
+from gridplay.settings import Settings
+
+SNAPSHOT_SECONDS = 1 / 60
+# Snapshots of a large map are spaced out, so that they take at most this share of the time.
+SNAPSHOT_SHARE = 0.1
+
+
+class Worker:
+    def __init__(self, settings: Settings, tell: Callable[[Message], None]) -> None:
+        self.tell = tell
+        self.session = Session(settings, tell)
+        self.documents = Documents(self.session)
+        self.reporter = Reporter(self.session, self.documents)
+        self.heard = 0
+        self._changed = self._wanted = True
+        self._not_before = 0.0
+
+    def obey(self, command: Command) -> None:
+        if command.name == "ready":  # the window has drawn the last snapshot
+            self._wanted = True
+            return
+        self.heard, self._changed, self._not_before = command.number, True, 0.0
+        owner = self.documents if hasattr(self.documents, command.name) else self.session
+        with self._reporting_errors():
+            getattr(owner, command.name)(*command.arguments)
+
+    def tick(self) -> None:
+        with self._reporting_errors():
+            moved = self.session.tick() or bool(self.session.jobs.label)
+            self._changed |= moved or self.reporter.answers.arrived
+        began = time.monotonic()
+        if self._changed and self._wanted and began >= self._not_before:
+            self._changed = self._wanted = False
+            self.tell(self.reporter.snapshot(self.heard))
+            cost = time.monotonic() - began
+            self._not_before = began + max(SNAPSHOT_SECONDS, min(cost / SNAPSHOT_SHARE, 0.25))
+
+    @property
+    def idle_for(self) -> float | None:
+        waits = [
+            self.session.idle_for,
+            POLL_SECONDS if self.reporter.answers.awaited else None,
+            max(self._not_before - time.monotonic(), 0) if self._changed and self._wanted else None,
+        ]
+        return min((wait for wait in waits if wait is not None), default=None)
+
+    @contextlib.contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (GridplayError, OSError) as error:
+            self._changed = True
+            self.tell(Notice(str(error), problem=True))
+
+    def close(self) -> None:
+        self.session.stop_comparing()
+        self.session.autosave.flush()
+        self.session.jobs.wait()
+
+
+def serve(connection: Connection, settings: Settings) -> None:
+    """Run until the window closes its end of the pipe, whether by choice or by dying."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to handle
+    status, worker = 0, None
+    try:
+        worker = Worker(settings, connection.send)
+        while True:
+            if connection.poll(worker.idle_for):
+                command = connection.recv()
+                if command.name == "quit":
+                    break
+                worker.obey(command)
+                if connection.poll():
+                    continue
+            worker.tick()
+    except (EOFError, ConnectionError):
+        pass
+    except Exception:
+        status = 1
+        log_error()
+    finally:
+        try:
+            if worker:
+                worker.close()
+        except Exception:
+            log_error()
+        os._exit(status)  # without waiting for the compiler's thread

@@ -1,0 +1,20 @@
+"""The choices of what is on screen, which the window, the worker and lesson files all name."""
+
+from typing import Literal
+
+Screen = Literal["play", "train", "compare", "lessons"]
+Speed = Literal["step", "watch", "fast", "max"]
+Control = Literal["player", "food", "enemy", "agent"]
+Measure = Literal["return", "steps", "loss"]
+Layer = Literal[
+    "plain",
+    "values",
+    "actions",
+    "visits",
+    "epsilon",
+    "heads",
+    "surface",
+    "answer",
+    "check",
+    "paint",
+]

@@ -1,0 +1,41 @@
+"""What a change of settings means for a run that may already be under way."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gridplay.settings import Settings, changed, differences
+from gridplay.settings.exploration import MOST_EPISODES
+from gridplay.settings.presets import SCHEDULED, defaults, stretched
+from gridplay.settings.world import WorldSettings
+from gridplay.worlds.catalog import redescribe
+
+
+def with_agent(settings: Settings, agent: str, preset: str | None = None) -> Settings:
+    """Another agent's defaults, with as many of the user's changes as make sense for it."""
+    old, new = (defaults(redescribe(settings), name, preset) for name in (settings.agent, agent))
+    kept = differences(old, settings) | {"agent": agent}
+    if new.uses_network != settings.uses_network:
+        # A table's millions of episodes would take a network days, so little else crosses over.
+        shared = {"seed", *WorldSettings.__struct_fields__}
+        shared |= set() if settings.policy.startswith("vdbe") else {"policy"}
+        kept = {name: value for name, value in kept.items() if name in shared}
+    return changed(new, kept)
+
+
+def adjusted(settings: Settings, values: Mapping[str, Any], episode: int) -> Settings:
+    """Apply what the controls say, at this episode.
+
+    A new ε or τ holds from now, and its schedule carries on from there. Before any training, a
+    new length for the run stretches the schedules with it.
+    """
+    values = dict(values)
+    if not episode:
+        return changed(stretched(settings, values.get("episodes")), values)
+    for name in SCHEDULED:
+        if name in values:
+            first, last = getattr(settings, f"{name}_from"), getattr(settings, f"{name}_until")
+            if last <= episode:
+                left = settings.episodes - episode
+                last = episode + max(1, left * 4 // 5 if left > 0 else last - first)
+            values |= {f"{name}_from": episode, f"{name}_until": min(last, MOST_EPISODES)}
+    return changed(settings, values)
