@@ -34,6 +34,9 @@ UNUSED_FILES = [
     "torch/lib/*aoti_custom_ops*",
     "torch/_inductor/*",
     "pygame_gui/data/NotoSans[JKS][PRC]-*",
+    # Every Linux desktop has these, and an older copy would break its graphics drivers.
+    "libstdc++.so*",
+    "libgcc_s.so*",
 ]
 # torch refuses to import without this one.
 NEEDED_FILES = ["torch/bin/torch_shm_manager"]
