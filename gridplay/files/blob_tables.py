@@ -74,7 +74,7 @@ def open_blobs(request: Request) -> Opened:
     order = ", ".join(table.action_names or MOVES[moves])
     why = "going by its values next to the food" if orders[moves] else "by assumption"
     named = _named(request.table, moves)
-    return request.open(settings, "" if named else f", in the order {order} ({why})", table)
+    return request.open(settings, "" if named else f" in the order {order} ({why})", table)
 
 
 def _offered(request: Request, moves: str) -> bool:

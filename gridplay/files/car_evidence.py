@@ -23,13 +23,14 @@ from gridplay.worlds.mountain_car import (
 # The outline is traced by two drives, and others can be this much faster.
 SPEED_MARGIN = 0.0002
 # With no more than this share of a region blank, a wider one would have been written in too.
-WELL_FILLED = 0.1
+WELL_FILLED = 0.075
 
 
 class Fit(NamedTuple):
     stray: int  # written cells that the car cannot reach
     blank: int  # cells that it can reach and that were never written
     written: int
+    wall_row: int
     rows_match: bool  # whether the written rows run exactly from the wall to the flag
 
 
@@ -75,6 +76,7 @@ def fits(q: Array) -> dict[str, Fit]:
             int((written & ~region).sum()),
             int((region & ~written).sum()),
             int(written.sum()),
+            int(region.any(axis=1).argmax()),
             bool((written.any(axis=1) == region.any(axis=1)).all()),
         )
         for name, region in regions.items()
@@ -97,12 +99,14 @@ def plausible(q: Array) -> list[str]:
     if not found["equal"].written or fewest > found["equal"].written / 100:
         return [name for name in _by_edges(q) if name in found]
     names = [name for name, fit in found.items() if fit.stray == fewest]
-    names = [name for name in names if found[name].rows_match] or names
-    tightest = min(names, key=lambda name: found[name].blank)
-    fit = found[tightest]
-    if fit.rows_match and fit.blank <= WELL_FILLED * (fit.blank + fit.written):
-        return [name for name in names if found[name].blank == fit.blank]
-    return names
+    matching = [found[name] for name in names if found[name].rows_match]
+    if not matching:
+        return names
+    tightest = min(matching, key=lambda fit: fit.blank)
+    if tightest.blank <= WELL_FILLED * (tightest.blank + tightest.written):
+        return [name for name in names if found[name] == tightest]
+    # A car that has come near the flag has hit the wall, but it may have stopped a row short.
+    return [name for name in names if found[name].wall_row == tightest.wall_row]
 
 
 def _by_edges(q: Array) -> list[str]:

@@ -66,9 +66,7 @@ def _shapes(request: Request) -> tuple[list[tuple[int, int]], bool]:
     velocity_bins = request.value("velocity_bins", KIND)
     if not suits(table):
         return [], False
-    spans = table.q.shape[:-1] if table.keys is None else tuple(table.keys.max(axis=0) + 1)
-    if table.keys is not None and math.prod(map(int, table.keys.max(axis=0))) == len(table.keys):
-        spans = tuple(table.keys.max(axis=0))  # numbered from 1
+    spans = table.q.shape[:-1] if table.keys is None else table.from_zero().max(axis=0) + 1
     whole = math.prod(map(int, spans)) * 3 == table.q.size
     if bins and not whole:
         shapes = [(bins, velocity_bins or bins)]

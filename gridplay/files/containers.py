@@ -10,7 +10,7 @@ from gridplay.files.blob_pickle import Block
 from gridplay.files.limits import MOST_CELLS, MOST_VALUES, Unreadable, check_size
 from gridplay.files.notes import parse_note
 from gridplay.files.pickled import Entries, filled
-from gridplay.files.table import Table
+from gridplay.files.table import Table, whole_keys
 from gridplay.worlds.base import Array
 
 TABLE_NAMES = ("qtable", "q", "qvalues", "qvals", "table")
@@ -24,7 +24,9 @@ def table_in(content: Any) -> Table:
     content, beside = _unwrapped(filled(content))
     if isinstance(content, list) and content and isinstance(content[0], Entries):
         content = Entries(list(range(len(content))), content)
-    table = _keyed(content) if isinstance(content, Entries) else Table(_numbers(content))
+    table = (
+        _keyed(content).by_headings() if isinstance(content, Entries) else Table(_numbers(content))
+    )
     if table.q.ndim < 2 or not table.q.size or table.actions < 2:
         raise Unreadable(NO_TABLE)
     table.note = parse_note(beside.get("gridplay") or "")
@@ -68,7 +70,7 @@ def _numbers(nested: Any) -> Array:
             raise Unreadable(UNEVEN)
         return np.array(level, float).reshape(*shape, *level[0].shape)
     if not all(item is None or isinstance(item, float | int | np.number) for item in level):
-        raise Unreadable(UNEVEN if len(shape) > 1 else NO_TABLE)
+        raise Unreadable(UNEVEN if len(shape) > 1 or len(level) > 8 else NO_TABLE)
     return np.array(level, float).reshape(shape)
 
 
@@ -145,16 +147,6 @@ def key_parts(key: Any, depth: int = 0) -> list[Any]:
         if parts:
             return parts
     raise Unreadable(NO_TABLE)
-
-
-def whole_keys(keys: list[list[Any]]) -> Array:
-    even = len({len(key) for key in keys}) == 1 and keys[0]
-    if not even or not all(isinstance(part, int | float) for key in keys for part in key):
-        raise Unreadable("its states are not all numbered alike; key each by whole numbers")
-    numbers = np.array(keys, float)
-    if not ((numbers == numbers.round()) & (np.abs(numbers) < 1e9)).all():
-        raise Unreadable("its states are not whole numbers; key each by its number or its bins")
-    return numbers.astype(np.int32)
 
 
 def from_long_form(keys: Array, actions: list[Any], values: Array) -> Table:

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from gridplay.errors import GridplayError
-from gridplay.files.containers import from_long_form, key_parts, whole_keys
+from gridplay.files.containers import from_long_form, key_parts
 from gridplay.files.limits import Unreadable
 from gridplay.files.notes import parse_note
-from gridplay.files.table import Table
+from gridplay.files.table import Table, whole_keys
 from gridplay.worlds.base import Array
 from gridplay.worlds.spreadsheet import Sheet, counts_up, read_sheet
 
@@ -22,7 +22,7 @@ def csv_table(text: str) -> Table:
     except GridplayError as error:
         raise Unreadable(f"{str(error).rstrip('.')}, so it is not a table of Q-values") from error
     note = NOTE.search(text, 0, 10_000)
-    table = _table(sheet)
+    table = _table(sheet).by_headings()
     table.note = parse_note(note[1]) if note else {}
     if not table.q.size or table.actions < 2:
         raise Unreadable("it has too few columns; give each state a row and each action a column")
@@ -34,18 +34,18 @@ def _table(sheet: Sheet) -> Table:
     if not names and len(numbers) > 1 and numbers[0, 0] == 0 and counts_up(numbers[0]):
         numbers = numbers[1:]  # the 0, 1, 2, 3 that pandas puts above unnamed columns
     labels = whole_keys([key_parts(name) for name in sheet.row_names]) if sheet.row_names else None
-    if len(names) > 1 and names[-2].lower() in ("action", "a"):
+    if len(names) > 1 and re.fullmatch(r"a|action[ _]?(id|index)?", names[-2].lower()):
         states = whole_keys(numbers[:, :-2].tolist()) if len(names) > 2 else labels
         if states is not None:
             return from_long_form(states, numbers[:, -2].tolist(), numbers[:, -1])
-    count = _state_columns(numbers, names)
+    count = _state_columns(numbers)
     if labels is None or count:  # pandas may have put its own row numbers before the states
         labels = whole_keys(numbers[:, :count].tolist()) if count else None
     pairs = bool(sheet.row_names) and sheet.row_names[0].startswith("((")
     return Table(numbers[:, count:], labels, pairs, names[count:])
 
 
-def _state_columns(numbers: Array, names: tuple[str, ...]) -> int:
+def _state_columns(numbers: Array) -> int:
     """How many columns come before the values: the fewest whole ones that tell all rows apart."""
     for count in (1, 2, 4):
         keys = numbers[:, :count]
@@ -55,4 +55,4 @@ def _state_columns(numbers: Array, names: tuple[str, ...]) -> int:
         compact = np.prod(np.ptp(keys, axis=0) + 1) <= 4**count * len(keys)
         if compact and len(np.unique(keys, axis=0)) == len(keys):
             return count
-    return int(bool(names) and bool(re.match(r"state\b", names[0].lower())))
+    return 0

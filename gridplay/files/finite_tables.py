@@ -1,4 +1,4 @@
-"""Reading a table with numbered states: FrozenLake, CliffWalking, Taxi, or a world that is named."""
+"""Reading a table with numbered states: FrozenLake, CliffWalking, Taxi, or a named world."""
 
 from typing import Any, cast
 
@@ -42,27 +42,42 @@ def _made(request: Request, world: dict[str, Any]) -> FiniteWorld:
 
 
 def _open_in(request: Request, world: dict[str, Any], how: str, use_default: bool) -> Opened:
+    made = _made(request, world)
+    q = request.table.laid_on(made)
     if world["world"] not in LAKES or "slip" in request.asked:
-        return request.open(request.settings(world, {}), how)
-    lake = _made(request, world)
-    q = request.table.laid_on(lake)
+        return request.open(_settings(request, world, {}), how)
     slip, why = _stated_slip(request.table.course), "as its file says"
     if slip is None:
-        slip, why = _shown_slip(q, lake), "as its values show"
-    if slip is not None:
-        return request.open(request.settings(world, {"slip": slip}), f" {why}{how and ','}{how}")
-    if use_default or looks_untrained(q):
-        return request.open(lake.settings, f" by default{how and ','}{how}")
-    flags = "--slip 0 or --slip 0.6667"
-    doubt = f"it does not show whether its {lake.title} is slippery"
-    raise request.ambiguous(doubt, flags, _readings(request, world))
+        slip, why = _shown_slip(q, made), "as its values show"
+    if slip is None and (use_default or looks_untrained(q)):
+        slip, why = made.settings.slip, "by default"
+    if slip is None:
+        doubt = f"it does not show whether its {made.title} is slippery"
+        raise request.ambiguous(doubt, "--slip 0 or --slip 0.6667", _readings(request, world))
+    return request.open(_settings(request, world, {"slip": slip}), f" {why}{how and ','}{how}")
+
+
+def _settings(request: Request, world: dict[str, Any], found: dict[str, Any]) -> Settings:
+    """With the γ that the table was learned with, since training on with another would upset it."""
+    made = cast(FiniteWorld, make_world(request.settings(world, found)))
+    q, rules = request.table.laid_on(made), made.rules
+    q = q if made.legal is None else np.where(made.legal, q, -np.inf)
+    best, states = q.max(axis=1), np.flatnonzero(made.habitable & q.any(axis=1))[:5000]
+    taken = states, q[states].argmax(axis=1)
+    chance, goes_on = rules.probability[taken], ~np.isin(rules.outcome[taken], (GOAL, FAILED))
+    reward = (chance * rules.reward[taken]).sum(axis=1)
+    future = (chance * goes_on * best[rules.next_state[taken]]).sum(axis=1)
+    # Each state's Bellman equation gives a γ. Where most of them agree, that is the one.
+    gammas = ((best[states] - reward) / future)[future != 0].round(2)
+    gamma = float(np.median(gammas)) if len(gammas) > 3 else 0.0
+    agreed = 0 < gamma <= 1 and (gammas == gamma).mean() > 0.5
+    return request.settings(world, found | {"gamma": gamma} if agreed else found)
 
 
 def _readings(request: Request, world: dict[str, Any]) -> list[Reading]:
     open_question = world["world"] in LAKES and "slip" not in request.asked
     options: list[dict[str, Any]] = [{"slip": SLIPPERY}, {"slip": 0.0}] if open_question else [{}]
-    settings: list[Settings] = [request.settings(world, found) for found in options]
-    return [request.reading(each) for each in settings]
+    return [request.reading(_settings(request, world, found)) for found in options]
 
 
 def _trained_in(table: Table, world: FiniteWorld) -> bool:
@@ -98,5 +113,8 @@ def _shown_slip(q: Array, lake: FiniteWorld) -> float | None:
     if (q[(outcome == FAILED) & on_ice] > 0).any():
         # Walking at a hole pays only if one can slip, and then the last step is never sure.
         return SLIPPERY if 0 < to_goal < 0.98 else None
-    most = np.where(outcome == GOAL, to_goal, q.max(axis=1)[lake.rules.next_state[:, :, 0]])
-    return 0.0 if (q <= most + 1e-6).all() and q[lake.rules.starts].max() > 0 else None
+    best, after = q.max(axis=1), lake.rules.next_state[:, :, 0]
+    most = np.where(outcome == GOAL, to_goal, best[after]) * (1 + 1e-6)
+    # A state's value must come from somewhere else, not just from bumping into the edge.
+    earned = np.where(after == np.arange(len(q))[:, None], 0, most).max(axis=1) >= best
+    return 0.0 if (q <= most).all() and earned.all() and best[lake.rules.starts].all() else None

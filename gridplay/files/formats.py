@@ -114,7 +114,7 @@ def _from_zip(path: Path, progress: Progress) -> Table:
 
 def _from_text(path: Path) -> Table:
     text = read_text(path, MOST_TEXT_BYTES)
-    if not text.lstrip().startswith(("{", "[")):
+    if path.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
         check_size(max(map(text.count, ",;\t |")) + 4 * text.count("\n"), MOST_CELLS, "cells")
         return csv_table(text)
     check_size(sum(map(text.count, ",[{{{")), MOST_CELLS, "cells")

@@ -1,5 +1,6 @@
 """NumPy's .npy format, with the declared shape checked before anything is allocated."""
 
+import io
 import math
 import warnings
 from typing import IO
@@ -11,6 +12,7 @@ from gridplay.files.limits import DAMAGED, Unreadable, check_size
 from gridplay.worlds.base import Array
 
 MAGIC = npy_format.MAGIC_PREFIX
+_LONGEST_HEADER = 10_000
 _CHUNK = 1 << 22
 
 
@@ -18,9 +20,12 @@ def read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
     """The shape, whether it is in Fortran order, and the type."""
     first_version = npy_format.read_magic(file) == (1, 0)
     read = npy_format.read_array_header_1_0 if first_version else npy_format.read_array_header_2_0
+    # NumPy would make room for whatever length the header claims.
+    length = file.read(2 if first_version else 4)
+    header = file.read(min(int.from_bytes(length, "little"), _LONGEST_HEADER))
     # A damaged header makes Python's parser warn before it fails.
     with warnings.catch_warnings(action="ignore"):
-        return read(file)
+        return read(io.BytesIO(length + header))
 
 
 def read_npy(file: IO[bytes], size: int, most_values: int) -> Array:
@@ -36,7 +41,7 @@ def read_npy(file: IO[bytes], size: int, most_values: int) -> Array:
     raw = array.view(np.uint8)
     for start in range(0, len(raw), _CHUNK):
         part = raw[start : start + _CHUNK]
-        memoryview(part)[:] = file.read(len(part))
+        part.data[:] = file.read(len(part))
     return array.reshape(shape, order="F" if fortran else "C")
 
 

@@ -1,5 +1,6 @@
 """Opening a run or anybody's Q-table."""
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +12,7 @@ import numpy as np
 
 from gridplay.errors import GridplayError
 from gridplay.files import blob_tables, car_tables
-from gridplay.files.csv_table import csv_table
+from gridplay.files.csv_table import NOTE
 from gridplay.files.finite_tables import open_finite
 from gridplay.files.formats import is_run, read_table
 from gridplay.files.limits import DAMAGED, Progress, Unreadable, ignore_progress, reading
@@ -23,7 +24,7 @@ from gridplay.settings import FIELDS, differences, field_named
 from gridplay.settings.presets import as_asked
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import LARGEST_FILE, describe, make_world
-from gridplay.worlds.spreadsheet import read_text
+from gridplay.worlds.spreadsheet import read_sheet, read_text
 
 __all__ = ["Ambiguous", "Opened", "Reading", "kind_of", "open_run"]
 
@@ -126,10 +127,10 @@ def kind_of(path: Path) -> Literal["run", "table", "world", "lesson"]:
         return "run" if suffix == ".gridplay" else "lesson"
     if suffix not in (".txt", ".csv", ".tsv"):
         return "world" if suffix == ".map" else "table"
-    with suppress(GridplayError, ValueError, OSError), np.errstate(all="ignore"):
-        if path.is_file() and path.stat().st_size <= LARGEST_FILE:
-            table = csv_table(read_text(path, LARGEST_FILE))
-            # A reward matrix is square, with or without a column of room numbers.
-            square = len(table.q) - table.actions in (0, 1) and table.actions > 1
-            return "world" if square and not table.note else "table"
+    with suppress(GridplayError):
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            text = read_text(path, LARGEST_FILE)
+            rows, columns = read_sheet(text).numbers.shape
+            # A reward matrix is square, but for a row or a column of room numbers.
+            return "world" if abs(rows - columns) <= 1 and not NOTE.search(text) else "table"
     return "world" if suffix == ".txt" else "table"

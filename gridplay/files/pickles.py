@@ -69,7 +69,7 @@ class _Machine:
             if self.work > self.next_report:
                 check_size(self.work, MOST_INSTRUCTIONS, "pickle instructions")
                 self.progress(start / len(self.data))
-                self.next_report += 20_000
+                self.next_report += 5_000
             if op.name in LITERALS:
                 self.stack.append(argument)
             else:
@@ -101,6 +101,7 @@ class _Machine:
                 list.extend(stack[-1], items)
             case "EMPTY_DICT" | "DICT":
                 items = self._take(op) if op == "DICT" else []
+                self.work += 4  # several times the memory of a number
                 stack.append(Entries(items[::2], items[1::2]))
             case "SETITEM" | "SETITEMS":
                 items = self._take(op)

@@ -86,8 +86,9 @@ class Request:
         return Opened(run, " ".join(said))
 
     def reading(self, settings: Settings, table: Table | None = None) -> Reading:
-        label = described(make_world(settings))
-        return Reading(label, lambda: self.open(settings, ", as you chose", table))
+        world = make_world(settings)
+        (table or self.table).laid_on(world)  # so that what is offered will open
+        return Reading(described(world), lambda: self.open(settings, ", as you chose", table))
 
     def ambiguous(self, doubt: str, flags: str, readings: list[Reading]) -> Ambiguous:
         return Ambiguous(f"{self.name} is {self.table}, but {doubt}; give {flags}.", readings)

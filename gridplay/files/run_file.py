@@ -3,8 +3,9 @@
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -63,7 +64,8 @@ class Index(Version):
     begun_with: dict[str, Any] = {}  # the settings that starting over takes back
 
 
-class Captured(NamedTuple):
+@dataclass(frozen=True)
+class Captured:
     """A run at one moment. Further training does not change it."""
 
     index: Index

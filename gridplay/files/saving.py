@@ -23,6 +23,7 @@ FORMATS = {
     ".csv": "Spreadsheet table",
     ".json": "JSON table",
     ".pkl": "Python pickle",
+    ".pickle": "Python pickle",
     ".pt": "PyTorch state dict",
 }
 # Beyond this, CSV and JSON would pass the limits for reading them back.
@@ -46,7 +47,7 @@ def _objection(run: Run, form: str) -> str:
 
 def save_as(run: Run, path: Path, form: str | None = None) -> str:
     """Write the form named by `form` or by the extension, and say what was written."""
-    form = (form or path.suffix).lower().replace(".pickle", ".pkl").replace(".pth", ".pt")
+    form = (form or path.suffix).lower()
     if objection := _objection(run, form):
         known = ", ".join(formats_for(run))
         raise GridplayError(f"Cannot save {path.name}: {objection}; end it with one of {known}.")
@@ -73,10 +74,10 @@ def table_of(agent: Agent) -> Array:
 
 def _what(run: Run, form: str) -> str:
     world, settings = run.world, run.settings
-    if form == ".pkl" and settings.kind == "blobs":
+    if form in (".pkl", ".pickle") and settings.kind == "blobs":
         return f"the tutorial's blob pickle (actions {', '.join(PICKLE_ORDER[settings.moves])})"
     what = "the network's Q as a" if settings.uses_network else "the"
     shape = by((*world.shape, len(world.actions)))
     actions = f" (actions {', '.join(world.actions)})" if len(world.actions) < 10 else ""
-    wrapped = " in a Hugging Face course dict" if form in (".pkl", ".json") else ""
+    wrapped = " in a Hugging Face course dict" if form in (".pkl", ".pickle", ".json") else ""
     return f"{what} {shape} table of {described(world)}{actions}{wrapped}"

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from gridplay.files.limits import Unreadable
 from gridplay.worlds.base import Array, World
 
+_SUMMARY = re.compile("best|max|policy|greedy|optimal")
 _FILLERS = {"q", "a", "action", "value", "move", "go", "push", "accelerate"}
 _ALIASES = {
     alias: word
@@ -43,6 +44,29 @@ class Table:
             return f"a {by(self.q.shape)} table"
         return f"a table of {len(self.keys):,} states and {self.actions} actions"
 
+    def from_zero(self) -> Array:
+        """The keys, less 1 where they number every state from 1."""
+        assert self.keys is not None
+        complete = math.prod(self.keys.max(axis=0).tolist()) == len(self.keys)
+        return self.keys - int(complete and (self.keys.min(axis=0) == 1).all())
+
+    def by_headings(self) -> "Table":
+        """With a column headed `state` as the keys, and without those such as `best action`."""
+        names = [name.lower() for name in self.action_names]
+        states = [i for i, name in enumerate(names) if re.match(r"state\b", name)]
+        kept = [i for i, name in enumerate(names) if i not in states and not _SUMMARY.search(name)]
+        if len(kept) == len(names):
+            return self
+        if states and states[0] and not all(_is_known(names[i]) for i in kept):
+            raise Unreadable(
+                "its columns seem to have been moved, and its actions have no known names; "
+                "put the state first and the actions in their own order"
+            )
+        keys = whole_keys(self.q[:, states[:1]].tolist()) if states else self.keys
+        return replace(
+            self, q=self.q[:, kept], keys=keys, action_names=tuple(names[i] for i in kept)
+        )
+
     def rows_in(self, world: World) -> Array | None:
         """The world's row for each of this table's, or None if the two do not fit."""
         if self.actions != len(world.actions):
@@ -53,8 +77,8 @@ class Table:
         keys = self.keys
         if world.settings.kind == "blobs" and keys.shape[1] == 4:
             keys = keys + (world.settings.size - 1)
-        elif len(keys) == world.rows and (keys.min(axis=0) == 1).all():
-            keys = keys - 1  # numbered from 1
+        else:
+            keys = self.from_zero()
         for shape in shapes:
             if len(shape) == keys.shape[1] and keys.min() >= 0 and (keys.max(axis=0) < shape).all():
                 return np.ravel_multi_index(tuple(keys.T), shape)
@@ -94,6 +118,20 @@ def _plain(name: str) -> str:
     plain = "".join(_ALIASES.get(word, word) for word in words)
     digits = "".join(re.findall(r"\d+", name))
     return plain + digits if plain in ("", "to", "toroom") else plain
+
+
+def _is_known(name: str) -> bool:
+    return _plain(name).isdigit() or _plain(name) in (*_ALIASES.values(), "pickup", "dropoff")
+
+
+def whole_keys(keys: list[list[Any]]) -> Array:
+    even = len({len(key) for key in keys}) == 1 and keys[0]
+    if not even or not all(isinstance(part, int | float) for key in keys for part in key):
+        raise Unreadable("its states are not all numbered alike; key each by whole numbers")
+    numbers = np.array(keys, float)
+    if not ((numbers == numbers.round()) & (np.abs(numbers) < 1e9)).all():
+        raise Unreadable("its states are not whole numbers; key each by its number or its bins")
+    return numbers.astype(np.int32)
 
 
 def by(shape: tuple[int, ...]) -> str:
