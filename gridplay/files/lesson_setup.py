@@ -12,7 +12,7 @@ from gridplay.settings.fields import discards_learning
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.settings.showing import Control, Layer, Measure, Screen, Speed
 from gridplay.training.compare_arms import arms_for
-from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world
+from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world, redescribe
 
 CHOICES = {
     "screen": tuple(screen for screen in get_args(Screen) if screen != "lessons"),
