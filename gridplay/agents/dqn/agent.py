@@ -39,7 +39,7 @@ class DQNAgent(Agent):
         torch.set_num_threads(1)  # at this size, more threads only wait for each other
         self.rng = stream(settings.seed, "training")
         self.network = Network(world, settings)
-        self.learner = Learner(self.network)
+        self.learner = Learner(self.network, settings.replay_size)
         self.replay = Replay(world, settings.replay_size, self.network.heads)
         self.actors = Actors(world, settings, self.replay, self.rng)
         self.losses = LossLog()
@@ -185,7 +185,7 @@ class DQNAgent(Agent):
     def warm_up(self) -> None:
         """Torch loads more of itself during the first update, so a spare network makes one."""
         spare = Replay(self.world, 1, self.network.heads)
-        learner = Learner(Network(self.world, self.settings))
+        learner = Learner(Network(self.world, self.settings), 1)
         learner.update(spare.batch(np.zeros(1, int), 1, 0.0), self.settings, 0)
 
     def save_state_dict(self, file: BinaryIO) -> None:

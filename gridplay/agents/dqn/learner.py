@@ -6,7 +6,9 @@ import numpy as np
 import torch
 
 from gridplay.agents.base import Arrays
-from gridplay.agents.dqn.network import Inputs, Network, Weights
+from gridplay.agents.dqn.frozen import Frozen
+from gridplay.agents.dqn.layers import Weights, backward, forward
+from gridplay.agents.dqn.network import Inputs, Network
 from gridplay.agents.dqn.optimiser import Adam
 from gridplay.agents.dqn.replay import Batch
 from gridplay.agents.dqn.saved import fill, require
@@ -42,20 +44,19 @@ def rate_at(settings: Settings, episode: int) -> float:
 
 
 class Learner:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, replay_size: int) -> None:
         self.network = network
-        self.frozen = Weights(network.sizes)  # the target network
+        self.frozen = Frozen(network, replay_size)
         self.adam = Adam(network.weights.vector)
         self.updates = 0
         self._largest_reward = np.zeros(1)
         self._last_good = network.weights.vector.clone()
-        # The same memory as the weights, for the one pass that autograd has to follow.
-        self._tracked = [part.detach().requires_grad_() for part in network.weights.parts]
+        self.gradient = Weights(network.sizes)
         self.start_afresh()
 
     def start_afresh(self) -> None:
         """Go on from the network's present weights as if they were its first."""
-        self.frozen.vector.copy_(self.network.weights.vector)
+        self.frozen.refresh()
         self._last_good.copy_(self.network.weights.vector)
         self.adam.reset()
 
@@ -65,31 +66,39 @@ class Learner:
         worth = self._later_worth(batch, settings)
         targets = n_step_targets(batch, settings.gamma, worth)
 
-        scaled_q = network.scaled_q(self._tracked, Inputs(network, batch.observations))
+        inputs = Inputs(network, batch.observations)
+        values = forward(network.weights, inputs.x)
+        outputs = values[-1].requires_grad_(network.dueling != "none")
+        scaled_q = network.scaled_q(outputs, inputs)
         taken = np.arange(len(targets)), slice(None), batch.actions
         q = scaled_q.detach().numpy()[taken] / scale
         self._guard(q, targets, batch, settings)
         loss, slopes = loss_and_slopes((targets - q) * scale, batch.masks, settings.loss == "huber")
 
-        # Only the actions that were taken have a slope. Autograd carries it back to the weights.
-        slope_by_action = torch.zeros_like(scaled_q)
-        slope_by_action.numpy()[taken] = slopes
-        gradients = torch.autograd.grad(scaled_q, self._tracked, slope_by_action)
+        slope = torch.zeros_like(scaled_q)
+        slope.numpy()[taken] = slopes  # the loss does not depend on the other actions' Q
+        if outputs.requires_grad:  # autograd shares it out between V and the advantages
+            (slope,) = torch.autograd.grad(scaled_q, outputs, slope)
+        backward(network.weights, values, slope.view_as(outputs), self.gradient)
         rate = rate_at(settings, episode)
-        self.adam.step(torch.cat([gradient.ravel() for gradient in gradients]), rate)
+        self.adam.step(self.gradient.vector, rate)
 
         self.updates += 1
         if self.updates % settings.target_period == 0:
-            self.frozen.vector.copy_(network.weights.vector)
+            self.frozen.refresh()
         if self.updates % UPDATES_BETWEEN_BACKUPS == 0:
             self.adam.drop_negligible()
         return Update(batch, worth, targets, q, loss / scale**2, rate)
 
     def _later_worth(self, batch: Batch, settings: Settings) -> Array:
-        network, later = self.network, Inputs(self.network, batch.later)
-        valuing = network.q_by(self.frozen if settings.target_network else network.weights, later)
-        double = settings.double and settings.target_network
-        return later_worth(network.q_by(network.weights, later) if double else valuing, valuing)
+        network, frozen = self.network, self.frozen
+        later = Inputs(network, batch.later)
+        if not settings.target_network:
+            q = network.q_by(network.weights, later)
+            return later_worth(q, q)
+        noted = frozen.has_notes(settings)
+        q = frozen.noted_q(batch) if noted else network.q_by(frozen.weights, later)
+        return later_worth(network.q_by(network.weights, later) if settings.double else q, q)
 
     def _guard(self, q: Array, targets: Array, batch: Batch, settings: Settings) -> None:
         """Back the weights up while Q is believable, and go back to them once it is hopeless."""
@@ -111,7 +120,7 @@ class Learner:
 
     def saved(self) -> Arrays:
         return {
-            "frozen": self.frozen.vector.numpy(),
+            **self.frozen.saved(),
             "last_good": self._last_good.numpy(),
             "adam_moments": self.adam.moments.numpy(),
             "adam_steps": self.adam.steps.numpy().reshape(1),

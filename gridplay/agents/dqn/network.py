@@ -1,47 +1,17 @@
 """The Q-network: a few layers with ReLUs, then one or more heads, each of them plain or dueling."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
 
+from gridplay.agents.dqn.layers import Weights, forward
 from gridplay.agents.policies import ILLEGAL
 from gridplay.settings import Settings
 from gridplay.worlds.base import Array, World, stream
 from gridplay.worlds.finite import FiniteWorld
-
-
-class Weights:
-    """All of a network's numbers in one vector, so that one call copies or updates them."""
-
-    def __init__(self, sizes: list[int]) -> None:
-        shapes = [shape for n, m in pairwise(sizes) for shape in ((n, m), (m,))]
-        counts = [math.prod(shape) for shape in shapes]
-        self.vector = torch.zeros(sum(counts))
-        # Views into the vector: the first layer's matrix, its bias, the next layer's matrix...
-        self.parts = [p.view(s) for p, s in zip(self.vector.split(counts), shapes, strict=True)]
-
-    def randomise(self, one_hot: bool, gain: float, rng: Generator) -> None:
-        """Uniform within ±gain/√(inputs). Of a one-hot input, only one is ever on."""
-        for layer, (matrix, bias) in enumerate(zip(self.parts[::2], self.parts[1::2], strict=True)):
-            alone = one_hot and layer == 0
-            reach = gain / math.sqrt(1 if alone else len(matrix))
-            matrix.numpy()[:] = rng.uniform(-reach, reach, matrix.shape)
-            bias.numpy()[:] = 0 if alone else rng.uniform(-reach, reach, bias.shape)
-
-
-def forward(parts: list[Tensor], inputs: Tensor) -> Tensor:
-    """The last layer's outputs. Inputs are rows of features, or the numbers of states."""
-    if inputs.is_floating_point():
-        x = torch.addmm(parts[1], inputs, parts[0])
-    else:  # multiplying by a one-hot row just picks a row of the matrix
-        x = parts[0].index_select(0, inputs) + parts[1]
-    for layer in range(2, len(parts), 2):
-        x = torch.addmm(parts[layer + 1], x.relu_(), parts[layer])
-    return x
 
 
 def dueling_q(outputs: Tensor, kind: str, legal: Tensor | None) -> Tensor:
@@ -73,7 +43,7 @@ class Inputs:
             legal = world.legal[rows][:, None]
             # Nothing is legal where an episode has ended, yet the arithmetic must stay finite.
             self.legal = torch.from_numpy(legal | ~legal.any(-1, keepdims=True))
-        self.prior = forward(network.prior.parts, self.x) if network.prior else None
+        self.prior = forward(network.prior, self.x)[-1] if network.prior else None
 
 
 class Network:
@@ -103,28 +73,27 @@ class Network:
         prior = Weights(self.sizes)
         prior.randomise(self.one_hot, math.sqrt(6), rng)
         sample = self.world.observations(rng.integers(self.world.rows, size=256))
-        outputs = forward(prior.parts, Inputs(self, sample).x)
+        outputs = forward(prior, Inputs(self, sample).x)[-1]
         prior.parts[-1] -= outputs.mean(0)
         spread = float((outputs - outputs.mean(0)).std())
         for part in prior.parts[-2:]:
             part *= size / (spread or 1)
         return prior
 
-    def outputs(self, parts: list[Tensor], inputs: Inputs) -> Tensor:
+    def by_head(self, outputs: Tensor, inputs: Inputs) -> Tensor:
         """Shaped (observations, heads, actions), with V as one more action if it is dueling."""
-        outputs = forward(parts, inputs.x)
         if inputs.prior is not None:
             outputs = outputs + inputs.prior
         return outputs.view(outputs.shape[0], self.heads, self.sizes[-1] // self.heads)
 
-    def scaled_q(self, parts: list[Tensor], inputs: Inputs) -> Tensor:
-        """Q times the reward scale, which is what the network learns."""
-        outputs = self.outputs(parts, inputs)
+    def scaled_q(self, outputs: Tensor, inputs: Inputs) -> Tensor:
+        """From the last layer's outputs, Q times the reward scale: what the network learns."""
+        outputs = self.by_head(outputs, inputs)
         return outputs if self.dueling == "none" else dueling_q(outputs, self.dueling, inputs.legal)
 
     def q_by(self, weights: Weights, inputs: Inputs) -> Array:
         """Q in the world's units, −∞ where illegal, shaped (observations, heads, actions)."""
-        q = self.scaled_q(weights.parts, inputs).numpy() / self.scale
+        q = self.scaled_q(forward(weights, inputs.x)[-1], inputs).numpy() / self.scale
         return q if inputs.legal is None else np.where(inputs.legal.numpy(), q, ILLEGAL)
 
     def q(self, observations: Array) -> Array:
@@ -132,5 +101,6 @@ class Network:
 
     def value(self, observations: Array) -> Array:
         """A dueling network's V(s), shaped (observations, heads)."""
-        outputs = self.outputs(self.weights.parts, Inputs(self, observations))
+        inputs = Inputs(self, observations)
+        outputs = self.by_head(forward(self.weights, inputs.x)[-1], inputs)
         return outputs.numpy()[..., -1] / self.scale

@@ -19,7 +19,8 @@ class Batch(NamedTuple):
     actions: Array
     rewards: Array  # r₁ + γ·r₂ + γ²·r₃ + ...
     lengths: Array  # how many rewards that is
-    later: Array  # the observation after the last of them
+    last: Array  # the number of the step that paid the last of them
+    later: Array  # the observation after that step
     terminal: Array  # whether nothing follows it
     masks: Array  # (steps, heads): which heads may learn from each
 
@@ -84,6 +85,7 @@ class Replay:
             self.action[slots],
             rewards,
             lengths,
+            self.added - 1 - (self.added - 1 - last) % self.size,
             self.after.take(last, 0),
             self.terminal[last],
             self.mask.take(slots, 0),

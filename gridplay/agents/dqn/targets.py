@@ -19,7 +19,7 @@ def later_worth(choosing_q: Array, valuing_q: Array) -> Array:
     Double DQN (van Hasselt and others, 2016), where one lucky error no longer inflates the max.
     """
     best = choosing_q.argmax(-1).ravel()
-    by_action = valuing_q.reshape(len(best), -1)
+    by_action = valuing_q.reshape(-1, valuing_q.shape[-1])
     return by_action[np.arange(len(best)), best].reshape(valuing_q.shape[:-1])
 
 
