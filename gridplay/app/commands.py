@@ -30,6 +30,7 @@ class Command:
     do: Callable[[Model], object]
     group: str
     screens: tuple[Screen, ...] = EVERYWHERE
+    repeats: bool = False  # while its key is held
 
     @property
     def key_name(self) -> str:
@@ -152,7 +153,7 @@ _window = partial(Command, group="Window")
 
 COMMANDS = {
     "run": _train("Run or pause", "space", "Start or pause training.", _run),
-    "one step": _train("One step", "n", "Train for one step.", _step),
+    "one step": _train("One step", "n", "Train for one step.", _step, repeats=True),
     "step": _speed("step", "1", "One step for each press."),
     "watch": _speed("watch", "2", "A few steps a second."),
     "fast": _speed("fast", "3", "The whole run in about 20 seconds, replaying sample episodes."),
@@ -164,8 +165,8 @@ COMMANDS = {
     "watch agent": _train(
         "Watch it play", "g", "Watch the agent play with learning off.", lambda m: m.steer("agent")
     ),
-    "earlier": _train("Earlier checkpoint", "[", "Rewind.", partial(_rewind, -1)),
-    "later": _train("Later checkpoint", "]", "Wind forward.", partial(_rewind, 1)),
+    "earlier": _train("Earlier checkpoint", "[", "Rewind.", partial(_rewind, -1), repeats=True),
+    "later": _train("Later checkpoint", "]", "Wind forward.", partial(_rewind, 1), repeats=True),
     "best": _train("Restore best", "ctrl+b", "Go back to the best checkpoint.", _restore_best),
     "new episode": _play(
         "New episode", "space", "Start from a new place.", lambda m: m.link.send("new_game", False)

@@ -27,6 +27,8 @@ class CompareSetup:
             self.seeds, self.started = _affordable_seeds(settings), False
         if not self.field.applies(self.base):
             self.vary("policy")
+        if self.base.uses_network and any(str(value).startswith("vdbe") for value in self.values):
+            self.vary("policy")
 
     @property
     def field(self) -> Field:

@@ -20,7 +20,7 @@ def handle(model: Model, message: Message) -> None:
             model.ask(probe=None, sweeps=None, window=None)
             model.show("train" if model.screen != "play" else "play")
     elif isinstance(message, Readings):
-        text = "The file does not say. Pick the way that its author meant: a wrong reading can score higher."
+        text = "The file does not say. Pick what its author meant: a wrong reading can score more."
         options = [
             Option(index, label, "Open it read this way.", f"scores {numbers.score(score)}")
             for index, (label, score) in enumerate(message.options)

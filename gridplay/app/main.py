@@ -164,4 +164,7 @@ class Window:
 
 
 def _apology() -> str:
-    return f"Something unexpected went wrong. Your run is kept in {autosave_folder()}, and the details are in {log_path()}"
+    return (
+        f"Something unexpected went wrong. Your run is kept in {autosave_folder()}, "
+        f"and the details are in {log_path()}"
+    )

@@ -79,6 +79,8 @@ class Model:
         old = self._view and self._view.world.settings
         if not (self._view and old and same_world(old, settings) and old.seed == settings.seed):
             self._view = view_of(settings)
+            if not self.lesson and not (old and old.world == settings.world):
+                self.ask(measure=self._view.measure)
             self.look.door = self.dragged = None
         return self._view
 

@@ -15,9 +15,10 @@ from gridplay.settings import Settings
 
 class Robot:
     def __init__(self, settings: Settings, size: tuple[int, int] = (1280, 720)) -> None:
+        pygame.display.init()
         pygame.font.init()
         self.model = Model(settings, Preferences(welcomed=True))
-        self.shell, self.surface = Shell(self.model), pygame.Surface(size, depth=32)
+        self.shell, self.surface = Shell(self.model), pygame.display.set_mode(size)
 
     def __enter__(self) -> "Robot":
         self.settle()
@@ -37,7 +38,7 @@ class Robot:
         return [text for text, _, _ in self.shell.ui.canvas.written if text]
 
     def resize(self, size: tuple[int, int]) -> None:
-        self.surface = pygame.Surface(size, depth=32)
+        self.surface = pygame.display.set_mode(size)
         self.draw()
 
     def draw(self) -> None:

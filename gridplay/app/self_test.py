@@ -18,7 +18,6 @@ from gridplay.worlds.catalog import TITLES, settings_for
 
 def self_test(report: Callable[[str], None]) -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    pygame.display.init()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GRIDPLAY_DATA"] = folder
         with Robot(settings_for("cliff")) as robot:

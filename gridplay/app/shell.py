@@ -60,12 +60,18 @@ class Shell:
         self.model, self.ui = model, Ui()
         self.events: deque[pygame.Event] = deque()
         self.stale = True
+        self._keys_down: set[int] = set()
         self._step_seen: tuple[object, float] = (None, 0.0)
 
     def post(self, event: pygame.Event) -> None:
         """Queue an event, whose position is in the surface's pixels."""
         if event.type not in INPUT or getattr(event, "button", 1) != 1:
             return
+        if event.type == pygame.KEYDOWN:
+            event.repeated = event.key in self._keys_down
+            self._keys_down.add(event.key)
+        elif event.type == pygame.KEYUP:
+            self._keys_down.discard(event.key)
         if event.type == pygame.MOUSEMOTION and self.events and self.events[-1].type == event.type:
             self.events.pop()
         self.events.append(event)
@@ -139,12 +145,10 @@ class Shell:
             self._escape()
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             steered = model.screen == "play" and steer(model, event)
-            if (
-                not steered
-                and event.type == pygame.KEYDOWN
-                and (command := command_for_key(event, model.screen))
-            ):
-                command.do(model)
+            if not steered and event.type == pygame.KEYDOWN:
+                command = command_for_key(event, model.screen)
+                if command and (command.repeats or not event.repeated):
+                    command.do(model)
 
     def _escape(self) -> None:
         model = self.model

@@ -187,7 +187,7 @@ def _fill(run: Run, index: Index, folders: dict[str, Arrays]) -> None:
     run.history = _history(index.history, folders["history"])
     run.former = _history(index.former, folders["former"]) if index.former else None
     run.scores, run.marks = index.scores, [Mark(*mark) for mark in index.marks]
-    run._begun_with = differences(run.settings, _settings(run.settings, index.begun_with))
+    run.begun_with = differences(run.settings, _settings(run.settings, index.begun_with))
     for number, saved in enumerate(index.checkpoints):
         run.checkpoints.append(_checkpoint(run, saved, folders[f"checkpoints/{number}"]))
     run.agent.restore(folders["knowledge"], folders["working"])

@@ -1,5 +1,6 @@
 """Keeps unsaved training on disk, so that quitting or a crash loses nothing."""
 
+import contextlib
 import time
 from concurrent.futures import Future
 from datetime import datetime
@@ -10,7 +11,7 @@ from gridplay.files.preferences import autosave_folder, autosaves
 from gridplay.session.jobs import in_background
 from gridplay.training.run import Run
 
-KEPT = 10
+MOST_KEPT, MOST_BYTES = 40, 1e9
 SECONDS_WHILE_CHANGING, SECONDS_AFTER_CHANGE = 30.0, 2.0
 
 
@@ -67,8 +68,7 @@ class Autosave:
         def write() -> None:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             run_file.write(captured, self._path, quick=True)
-            for old in autosaves()[KEPT:]:
-                old.unlink(missing_ok=True)
+            _prune()
 
         self._writing = in_background(write)
 
@@ -78,3 +78,13 @@ class Autosave:
             writing.result()
             self.safe_copy = self._path
         return True
+
+
+def _prune() -> None:
+    """Delete the oldest autosaves beyond the limits. The newest three stay whatever their size."""
+    total = 0
+    with contextlib.suppress(FileNotFoundError):  # another window is pruning too
+        for number, path in enumerate(autosaves()):
+            total += path.stat().st_size
+            if number >= MOST_KEPT or (number >= 3 and total > MOST_BYTES):
+                path.unlink()

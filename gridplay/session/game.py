@@ -41,10 +41,10 @@ class Game:
         self._due = time.monotonic() + (AGENT_SECONDS if self.started else 0)
 
     def act(self, action: int) -> None:
-        """The person's move. After the end, it starts the next episode."""
+        """The person's move."""
         if self.episode.over:
-            self.restart()
-        elif self.control == "player":
+            return
+        if self.control == "player":
             self._move_player(action)
         elif self.control != "agent":
             self._move_piece(action)

@@ -9,7 +9,7 @@ from gridplay.session.answers import Answers
 from gridplay.session.documents import Documents
 from gridplay.session.messages import Chart, ComparisonView, Probe, Scene, Snapshot
 from gridplay.session.scenes import chart_of, scene_of
-from gridplay.session.session import Session
+from gridplay.session.session import COMPILING, Session
 from gridplay.training.checkpoints import Checkpoint
 from gridplay.training.diagnosis import diagnose
 from gridplay.worlds.base import Array
@@ -47,7 +47,7 @@ class Reporter:
             advice=next(iter(run.world.remarks), "") or diagnose(run, optimum) or "",
             busy=self._busy(),
             can_undo=session.displaced is not None,
-            formats=formats_for(run),
+            formats=[form for form in formats_for(run) if form != ".pkl"],
             file=session.autosave.file,
             safe_copy=session.autosave.safe_copy,
         )
@@ -101,6 +101,6 @@ class Reporter:
 
     def _busy(self) -> str:
         if self.session.waiting_for_compiler:
-            return "Compiling the training loop…"
+            return COMPILING
         label, share = self.session.jobs.label, self.documents.progress
         return label and (f"{label}…" if share is None else f"{label}: {share:.0%}")

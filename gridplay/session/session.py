@@ -27,6 +27,7 @@ from gridplay.worlds.base import State
 from gridplay.worlds.catalog import make_world
 
 POLL_SECONDS = 0.02
+COMPILING = "Compiling the training loop…"
 
 
 class Session:
@@ -43,9 +44,13 @@ class Session:
         self.compiler = Compiler(self.run.world)
 
     def _new_run(self, settings: Settings) -> Run:
-        if settings.uses_network and "torch" not in sys.modules:
+        cold = settings.uses_network and "torch" not in sys.modules
+        if cold:
             self.tell(Busy("Loading PyTorch…"))
-        return Run(settings)
+        run = Run(settings)
+        if cold:
+            run.agent.warm_up()
+        return run
 
     def _show(self, autosave: Autosave) -> None:
         self.run, self.autosave = autosave.run, autosave
@@ -133,6 +138,8 @@ class Session:
             if self.run.finished:
                 self._extend()
             if self._speed == "step":
+                if not self.compiler.ready_for(self.run.world):
+                    self.tell(Busy(COMPILING))
                 self.pacer.step()
         self.pacer.set(self._speed, running)
 
@@ -218,7 +225,8 @@ class Session:
 
     @property
     def waiting_for_compiler(self) -> bool:
-        return self.pacer.running and not self.compiler.ready_for(self.run.world)
+        table = not self.run.settings.uses_network
+        return self.pacer.running and table and not self.compiler.ready_for(self.run.world)
 
     @property
     def idle_for(self) -> float | None:

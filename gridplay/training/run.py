@@ -39,7 +39,7 @@ class Run:
         # The history that was left behind when this run went back to a checkpoint.
         self.former: History | None = None
         # The first values of any RESTARTED settings that have changed since.
-        self._begun_with: dict[str, Any] = {}
+        self.begun_with: dict[str, Any] = {}
         self._edits, self._by_hand = 0, False
 
     @property
@@ -57,8 +57,8 @@ class Run:
 
     @property
     def as_begun(self) -> Settings:
-        """The settings for starting over: as now, but with the length and schedules it began with."""
-        return changed(self.settings, self._begun_with)
+        """The settings for starting over: as now, with the first length and schedules."""
+        return changed(self.settings, self.begun_with)
 
     @property
     def finished(self) -> bool:
@@ -101,7 +101,7 @@ class Run:
             self.world = make_world(settings)
         if self.history.episodes:
             for name in changes.keys() & RESTARTED:
-                self._begun_with.setdefault(name, getattr(self.settings, name))
+                self.begun_with.setdefault(name, getattr(self.settings, name))
         self.agent.configure(self.world, settings)
         self.settings = settings
         self._by_hand |= "source" in changes
@@ -140,7 +140,7 @@ class Run:
         run.scores = [score for score in self.scores if score[0] <= episode]
         run.checkpoints = [c for c in self.checkpoints if c.episode <= episode]
         run.marks = [mark for mark in self.marks if mark.episode <= episode]
-        run.former, run._begun_with = self.history, dict(self._begun_with)
+        run.former, run.begun_with = self.history, dict(self.begun_with)
         return run
 
     def _mark(self, text: str) -> None:

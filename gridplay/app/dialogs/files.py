@@ -63,18 +63,12 @@ class FileDialog:
         buttons, typed = cut_bottom(inside, 32, 10), cut_bottom(inside, 36, 4)
         hint = "Type a name or a whole path." if self.saving else "Pick a file, or type its path."
         line = cut_bottom(inside, 22, 4)
-        canvas.text(
-            self.message or hint,
-            line.midleft,
-            13,
-            theme.warn if self.message else theme.muted,
-            width=line.width,
-        )
+        canvas.label(line, self.message or hint, 13, theme.warn if self.message else theme.muted)
         chosen = self._list(ui, "places", cut_left(inside, 270, 12), self.places)
         top = cut_top(inside, 30, 6)
         if button(ui, cut_left(top, 52, 10), "Up", "Go to the folder above."):
             self._enter(self.folder.parent)
-        canvas.text(_tail(str(self.folder), 60), top.midleft, 13.5, width=top.width)
+        canvas.label(top, _tail(str(self.folder), 60))
         chosen = self._list(ui, f"folder {self.folder}", inside, self.entries) or chosen
         entered = self.field.draw(ui, typed)
         if self.saving and len(self.formats) > 1:

@@ -23,7 +23,7 @@ def dialog_box(ui: Ui, title: str, width: float, height: float) -> FRect:
     )
     card(canvas, box)
     inside = inset(box, 22, 16)
-    canvas.text(title, cut_top(inside, 30, 8).midleft, 18, face="bold", width=inside.width)
+    canvas.label(cut_top(inside, 30, 8), title, 18, face="bold")
     return inside
 
 

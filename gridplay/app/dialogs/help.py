@@ -29,8 +29,8 @@ def draw_help(ui: Ui) -> bool:
             keys = [(c.key_name, c.label) for c in COMMANDS.values() if c.group == group and c.key]
             for key, label in [*keys, *OTHER_KEYS.get(group, ())]:
                 line = cut_top(column, 21)
-                canvas.text(key, cut_left(line, 98, 6).midleft, 13, face="bold", width=98)
-                canvas.text(label, line.midleft, 13, width=line.width)
+                canvas.label(cut_left(line, 98, 6), key, 13, face="bold")
+                canvas.label(line, label, 13)
             cut_top(column, 8)
     return not (
         cancelled(ui, row, "Close") or ui.take(pygame.KEYDOWN) or ui.take(pygame.MOUSEBUTTONDOWN)

@@ -23,6 +23,7 @@ class Canvas:
         self.rect = FRect(0, 0, surface.width / scale, surface.height / scale)
         # Every piece of text drawn, with its place and its clip, so that layouts can be checked.
         self.written: list[tuple[str, pygame.Rect, pygame.Rect]] = []
+        self.shortened: list[str] = []
 
     def pixels(self, length: float) -> int:
         return max(1, round(length * self.scale))
@@ -61,9 +62,23 @@ class Canvas:
     ) -> FRect:
         pixels = self.pixels(size)
         if width is not None:
+            whole = text
             text, pixels = fonts.fitted(text, face, pixels, self.pixels(width))
+            self.shortened += [text] * (text != whole)
         picture = fonts.rendered(text, face, pixels, colour or self.theme.text)
         return self._write(text, picture, at, anchor)
+
+    def label(
+        self,
+        rect: FRect,
+        text: str,
+        size: float = 13.5,
+        colour: str | None = None,
+        face: Face = "regular",
+        anchor: str = "midleft",
+    ) -> FRect:
+        """One line of text, made to fit the width of a rectangle."""
+        return self.text(text, getattr(rect, anchor), size, colour, face, anchor, rect.width)
 
     def paragraph_size(
         self, text: str, width: float, size: float = 14, face: Face = "regular"

@@ -38,7 +38,13 @@ def width_of(text: str, face: Face, pixels: int) -> int:
 @functools.lru_cache(1024)
 def rendered(text: str, face: Face, pixels: int, colour: str, wrap: int = 0) -> pygame.Surface:
     shown = _printable(text) if width_of(text, face, pixels) else " "
-    return font(face, pixels).render(shown, True, colour, wraplength=wrap)
+    picture = font(face, pixels).render(shown, True, colour, wraplength=wrap)
+    # Several lines always come out `wrap` wide, however short they are.
+    return (
+        picture.subsurface(0, 0, picture.get_bounding_rect().right, picture.height)
+        if wrap
+        else picture
+    )
 
 
 @functools.lru_cache(1024)

@@ -52,7 +52,7 @@ class Scale(NamedTuple):
 def slider(
     ui: Ui, rect: FRect, name: str, value: float, scale: Scale, tip: str, on_release: bool = False
 ) -> tuple[float, bool]:
-    """The value to show, and whether to apply it now. `on_release` waits for the mouse to let go."""
+    """The value to show, and whether to apply it now. `on_release` waits for the drag to end."""
     canvas, theme = ui.canvas, ui.canvas.theme
     touch, track = ui.touch(name, rect, tip), centred(inset(rect, 8, 0), rect.width - 16, 4)
     shown = value

@@ -44,7 +44,7 @@ class TextField:
         self._line.select_range = [0, len(self.text)]
 
     def draw(self, ui: Ui, rect: FRect) -> bool:
-        """True when Enter is pressed. It has the keyboard unless Tab has moved to another control."""
+        """True when Enter is pressed. It has the keyboard until Tab moves to a control."""
         canvas = ui.canvas
         canvas.box(
             rect, canvas.theme.card, canvas.theme.accent if ui.focus is None else canvas.theme.line
@@ -59,7 +59,7 @@ class TextField:
         typing = ui.focus is None
         entered = typing and bool(ui.take_key(pygame.K_RETURN, pygame.K_KP_ENTER))
         if event and typing and not entered:
-            self._line.focus() if not self._line.is_focused else None
+            self._line.focus()
             self._line.process_event(event)
         self._manager.update(0.1)
         self._manager.draw_ui(canvas.surface)

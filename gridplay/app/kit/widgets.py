@@ -27,7 +27,7 @@ def card(canvas: Canvas, rect: FRect) -> None:
 
 def heading(canvas: Canvas, column: FRect, text: str) -> FRect:
     row = cut_top(column, 28, 2)
-    canvas.text(text, row.midleft, 15, face="bold", width=row.width)
+    canvas.label(row, text, 15, face="bold")
     return row
 
 

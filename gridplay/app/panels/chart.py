@@ -4,14 +4,15 @@ import pygame
 from pygame import FRect
 
 from gridplay.app import documents
-from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_right, cut_top, inset
+from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top, inset
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, button, card, dropdown
 from gridplay.app.model import Model
 from gridplay.app.panels.buttons import command_button
 from gridplay.app.views import numbers
 from gridplay.app.views.chart import TITLES, chart_key, draw_chart, draw_titled_probe, summary
-from gridplay.app.views.plot import Plot, key_row
+from gridplay.app.views.legend import key_row, key_width
+from gridplay.app.views.plot import Plot
 from gridplay.session.messages import Snapshot
 
 WINDOWS = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
@@ -30,7 +31,7 @@ def draw_chart_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> N
             canvas, inside, snapshot.probe, chart.planned, model.view.world.actions
         )
     else:
-        _draw_header(ui, model, cut_top(inside, 26, 8), snapshot)
+        _draw_header(ui, model, inside, snapshot)
         plot = draw_chart(canvas, inside, chart)
         for mark in chart.marks:
             ui.hint(
@@ -40,8 +41,8 @@ def draw_chart_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> N
     _draw_timeline(ui, model, timeline, plot, snapshot)
 
 
-def _draw_header(ui: Ui, model: Model, row: FRect, snapshot: Snapshot) -> None:
-    canvas, chart = ui.canvas, snapshot.chart
+def _draw_header(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> None:
+    canvas, chart, row = ui.canvas, snapshot.chart, cut_top(inside, 26)
     if model.presenting:
         cut_left(row, canvas.text(TITLES[chart.measure], row.midleft, 15, face="bold").width, 14)
     else:
@@ -74,10 +75,12 @@ def _draw_header(ui: Ui, model: Model, row: FRect, snapshot: Snapshot) -> None:
             )
     text = summary(chart, snapshot.episodes, chart.scores[-1][1] if chart.scores else None)
     key = chart_key(canvas, chart)[not model.presenting and chart.measure != "loss" :]
-    needed = sum(canvas.width_of(label, 12) + 30 for _, _, label in key)
-    room = max(row.width - needed, min(row.width, canvas.width_of(text, 13.5) * 0.86))
-    cut_right(row, canvas.text(text, row.midright, 13.5, anchor="midright", width=room).width, 4)
-    key_row(canvas, row, key)
+    # Judged by a typical line, so that the layout does not jump as the numbers grow.
+    typical = canvas.width_of("episode 400,000 · greedy score −100.0 · optimum about −97.7", 13)
+    second = cut_top(inside, 18) if row.width < typical + key_width(canvas, key) else row
+    key_row(canvas, cut_left(second, key_width(canvas, key)), key)
+    canvas.label(max(row, second, key=lambda room: room.width), text, anchor="midright")
+    cut_top(inside, 8)
 
 
 def _draw_timeline(ui: Ui, model: Model, row: FRect, plot: Plot, snapshot: Snapshot) -> None:
@@ -118,9 +121,7 @@ def draw_best_buttons(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -
     if best is None or best == snapshot.episodes:
         return
     text = f"The best was {numbers.score(scores[best])}, at episode {best:,}."
-    ui.canvas.text(
-        text, cut_top(column, 20, 2).midleft, 12.5, ui.canvas.theme.muted, width=column.width
-    )
+    ui.canvas.label(cut_top(column, 20, 2), text, 12.5, ui.canvas.theme.muted)
     restore, save = columns(cut_top(column, 30, 8), 2, 6)
     command_button(ui, model, restore, "best")
     if button(ui, save, "Save best…", "Save the run as it was at its best checkpoint."):

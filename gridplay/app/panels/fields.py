@@ -42,7 +42,7 @@ def draw_field(
             put(not value)
     elif field.choices:
         if label:
-            ui.canvas.text(label, cut_top(column, 22, 2).midleft, 13.5, width=column.width)
+            ui.canvas.label(cut_top(column, 22, 2), label)
         segmented(
             ui,
             cut_top(column, 30, 8),
@@ -76,7 +76,7 @@ def _draw_number(
     if touch.hovered:
         canvas.box(number, canvas.theme.hover, radius=5)
     canvas.text(text, (number.right - 2, number.centery), 13.5, face="bold", anchor="midright")
-    canvas.text(label, words.midleft, 13.5, width=words.width)
+    canvas.label(words, label)
     if touch.clicked:
         help = f"{field.about.help} Type {field.allowed(kind)}."
         model.dialog = Prompt(

@@ -82,7 +82,8 @@ def _verdict(model: Model, scene: Scene) -> str:
     if model.look.layer == "check" and heat and heat.wrong is not None and heat.best is not None:
         judged = heat.best.any(axis=-1) & answer.best.any(axis=-1)
         roughly = ", by an approximate answer" * answer.approximate
-        return f"{heat.wrong.any(axis=-1).sum():,} of {judged.sum():,} visited states have an arrow that is not optimal{roughly}."
+        share = f"{heat.wrong.any(axis=-1).sum():,} of {judged.sum():,}"
+        return f"{share} visited states have an arrow that is not optimal{roughly}."
     if model.request.sweeps is not None:
         change = f" The largest change was {numbers.brief(answer.change)}." * bool(answer.sweeps)
         return f"Value iteration after {answer.sweeps} sweep{'s' * (answer.sweeps != 1)}.{change}"

@@ -1,5 +1,7 @@
 """The settings, with the rare ones folded away."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from pygame import FRect
 
@@ -24,13 +26,17 @@ USED = {
 }
 
 
-def draw_settings(ui: Ui, model: Model, column: FRect, without: str = "") -> None:
+def draw_settings(
+    ui: Ui, model: Model, column: FRect, without: str = "", arms: Sequence[Settings] = ()
+) -> None:
+    """`without` is the setting that a comparison varies, and `arms` are what that leads to."""
     canvas, settings = ui.canvas, model.panel_settings
 
     def group(name: str) -> list[Field]:
         fields = (f for f in FIELDS.values() if f.about.group == name and f.name != without)
         ordered = sorted(fields, key=lambda f: f.name not in ("agent", "alpha", "learning_rate"))
-        return [f for f in ordered if f.applies(settings)]
+        users = [settings] if name == "schedule" else arms or [settings]
+        return [f for f in ordered if any(map(f.applies, users))]
 
     for name, title in (("agent", "Agent"), ("policy", "Action selection"), ("world", "World")):
         fields = sorted(group(name), key=lambda f: f.name != name)
@@ -75,7 +81,7 @@ def draw_setting(ui: Ui, model: Model, column: FRect, field: Field, labelled: bo
             None if labelled else "",
         )
         if scheduled and getattr(settings, f"{name}_schedule") != "constant":
-            _draw_schedule(ui, cut_top(column, 44, 4), settings, episode)
+            _draw_schedule(ui, cut_top(column, 38, 2), settings, episode)
 
 
 def _draw_agent(ui: Ui, model: Model, column: FRect, settings: Settings) -> None:
@@ -119,7 +125,7 @@ def _draw_schedule(ui: Ui, rect: FRect, settings: Settings, episode: int) -> Non
     planned = max(settings.episodes, episode)
     episodes = np.append(np.linspace(min(schedule.first, episode), planned, 40), episode)
     levels = np.array([level_at(schedule, round(e)) for e in episodes])
-    area = inset(rect, 34, 8)
+    area = inset(rect, 36, 8)
     points = np.stack(
         [
             area.left + episodes / planned * area.width,
@@ -131,14 +137,14 @@ def _draw_schedule(ui: Ui, rect: FRect, settings: Settings, episode: int) -> Non
     canvas.shapes("dot", points[-1], 9, theme.gold)
     canvas.text(
         numbers.plain(float(f"{levels[0]:.2g}")),
-        (rect.left + 5, points[0, 1]),
+        (rect.left + 4, points[0, 1]),
         11,
         theme.muted,
         width=24,
     )
     canvas.text(
         numbers.plain(float(f"{levels[-2]:.2g}")),
-        (area.right + 5, points[-2, 1]),
+        (area.right + 7, points[-2, 1]),
         11,
         theme.muted,
         width=27,

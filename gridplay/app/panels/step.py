@@ -56,10 +56,16 @@ def _draw_welcome(ui: Ui, model: Model, column: FRect) -> None:
     note(
         ui.canvas,
         column,
-        "Each step will show here: what every action is thought to be worth, its chance of being picked, and the update.",
+        "Each step will show here: what every action is thought to be worth, "
+        "its chance of being picked, and the update.",
         13.5,
     )
-    note(ui.canvas, column, "Space runs and pauses. N takes one step. ? lists all keys.", 13.5)
+    note(
+        ui.canvas,
+        column,
+        "Space runs and pauses, N takes one step, and the ? key lists all the others.",
+        13.5,
+    )
 
 
 def _draw_next(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
@@ -106,11 +112,12 @@ def _draw_game(ui: Ui, model: Model, column: FRect, snapshot: Snapshot, game: Ga
     if game.control != "agent":
         note(canvas, column, view.how_to_play if yours else ROLES[game.control], 13)
     places = columns(cut_top(column, 64, 8), 2 if yours else 1, 8)
-    _draw_score(ui, places[0], "You" if yours else "The agent", game.yours, model)
+    who = "You" if yours else "The agent"
+    _draw_score(ui, places[0], who, game.yours, model)
     if yours:
         _draw_score(ui, places[1], "Agent, same start", game.agents, model)
     if game.yours.outcome != CONTINUES and game.control != "agent":
-        ending = f"{'You' if yours else 'The agent'} {view.world.ending(game.yours.outcome)}. Space starts again."
+        ending = f"{who} {view.world.ending(game.yours.outcome)}. Space starts again."
         callout(canvas, column, ending, is_success(game.yours.outcome) != (game.control == "enemy"))
     elif not snapshot.chart.scores and not model.teaching:
         note(canvas, column, "The agent is untrained, so it moves at random. Teach it in Train.")
@@ -130,11 +137,9 @@ def _draw_score(ui: Ui, rect: FRect, who: str, result: Result, model: Model) -> 
     canvas, theme = ui.canvas, ui.canvas.theme
     canvas.box(rect, theme.background)
     inside = inset(rect, 10, 5)
-    canvas.text(who, cut_top(inside, 18).midleft, 12.5, theme.muted, width=inside.width)
+    canvas.label(cut_top(inside, 18), who, 12.5, theme.muted)
     steps = cut_right(inside, 56)
-    canvas.text(
-        numbers.plain(round(result.total, 3)), inside.midleft, 22, face="bold", width=inside.width
-    )
+    canvas.label(inside, numbers.plain(round(result.total, 3)), 22, face="bold")
     canvas.text(
         f"{result.steps} step{'s' * (result.steps != 1)}",
         (steps.right, steps.centery + 3),

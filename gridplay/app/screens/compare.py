@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import msgspec
 from pygame import FRect
 
 from gridplay.app.comparing import MOST_VALUES
@@ -115,7 +116,9 @@ def _draw_setup(ui: Ui, model: Model, column: FRect) -> None:
     canvas.text("Seeds", words.midleft, 13.5)
     canvas.text(str(setup.seeds), words.midright, 13.5, face="bold", anchor="midright")
     canvas.rule(column.left, column.right, cut_top(column, 8).top)
-    draw_settings(ui, model, column, without=setup.setting)
+    policies = setup.values if setup.setting == "policy" else []
+    arms = [msgspec.structs.replace(setup.base, policy=policy) for policy in policies]
+    draw_settings(ui, model, column, setup.setting, arms)
 
 
 def _draw_invitation(ui: Ui, model: Model, rect: FRect) -> None:
@@ -126,7 +129,8 @@ def _draw_invitation(ui: Ui, model: Model, rect: FRect) -> None:
     values = ", ".join(value_of(setup.field, value) for value in setup.values)
     text = (
         f"{setup.field.about.label}: {values}. Each trains for {setup.base.episodes:,} episodes on "
-        f"{setup.seeds} seed{'s' * (setup.seeds != 1)}. Once it has started, moving any slider redoes it."
+        f"{setup.seeds} seed{'s' * (setup.seeds != 1)}. "
+        "Once it has started, moving any slider redoes it."
     )
     cut_top(
         box,

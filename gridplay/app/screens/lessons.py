@@ -34,7 +34,7 @@ def tile(ui: Ui, rect: FRect, title: str, text: str, badge: str = "") -> bool:
         disc = cut_left(head, 28, 10)
         canvas.shape("dot", disc.center, 28, theme.accent)
         canvas.text(badge, disc.center, 14, theme.on_accent, "bold", "center")
-    canvas.text(title, head.midleft, 16, face="bold", width=head.width)
+    canvas.label(head, title, 16, face="bold")
     canvas.paragraph(text, inside.topleft, inside.width, 13.5, theme.muted)
     return touch.clicked
 

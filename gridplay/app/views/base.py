@@ -10,12 +10,12 @@ from pygame import FRect
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.shapes import Point
 from gridplay.session.messages import Scene
-from gridplay.settings.showing import Layer
-from gridplay.worlds.base import Array, State, World
+from gridplay.settings.showing import Layer, Measure
+from gridplay.worlds.base import CONTINUES, FAILED, Array, State, World
+from gridplay.worlds.finite import FiniteWorld
 
 Cell = tuple[int, int]
 W = TypeVar("W", bound=World)
-LEGEND_WIDTH = 100
 
 
 @dataclass
@@ -76,6 +76,23 @@ class WorldView(ABC, Generic[W]):
     @property
     def how_to_play(self) -> str:
         return "Steer with the arrow keys or W A S D."
+
+    @property
+    def measure(self) -> Measure:
+        """What shows progress best. Where only the goal pays, every return is the same."""
+        world = self.world
+        if (
+            isinstance(world, FiniteWorld)
+            and not (world.rules.outcome[world.habitable] == FAILED).any()
+        ):
+            ongoing = world.rules.outcome == CONTINUES
+            pays = (
+                world.rules.reward
+                if world.legal is None
+                else world.rules.reward * world.legal[..., None]
+            )
+            return "return" if pays[ongoing].any() else "steps"
+        return "return"
 
     @abstractmethod
     def draw(self, canvas: Canvas, rect: FRect, scene: Scene, look: Look) -> None: ...

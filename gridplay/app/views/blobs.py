@@ -7,7 +7,7 @@ from gridplay.app.kit.theme import Theme
 from gridplay.app.views import numbers
 from gridplay.app.views.base import Board, Cell, Look
 from gridplay.app.views.grid import GridView
-from gridplay.app.views.heat import Key
+from gridplay.app.views.legend import Key
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import Array, State
 from gridplay.worlds.blobs import NOWHERE, Blobs, pieces
@@ -38,7 +38,7 @@ class BlobsView(GridView[Blobs]):
         for index, (shape, colour) in enumerate(looks, 1):
             if pieces(scene.state)[index] != NOWHERE:
                 at = self.gliding(board, scene, look, lambda state, i=index: pieces(state)[i])  # type: ignore[misc]
-                canvas.shape(shape, at, board.side * 0.82, colour)
+                canvas.shapes(shape, at, board.side * 0.82, colour)
 
     def keys(self, theme: Theme) -> list[Key]:
         settings = self.world.settings

@@ -8,9 +8,10 @@ from pygame import FRect
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import centred, columns, cut_bottom, cut_left, cut_right, cut_top
 from gridplay.app.views import numbers
-from gridplay.app.views.base import LEGEND_WIDTH, Board, Cell, Look, WorldView
-from gridplay.app.views.grid import draw_arrows, draw_probe_mark
-from gridplay.app.views.heat import Heat, Key, best_of, draw_legend, heat_of, rgb
+from gridplay.app.views.base import Board, Cell, Look, WorldView
+from gridplay.app.views.cells import draw_arrows, draw_probe_mark
+from gridplay.app.views.heat import Heat, best_of, heat_of, rgb
+from gridplay.app.views.legend import LEGEND_WIDTH, Key, draw_legend
 from gridplay.app.views.plot import Plot
 from gridplay.app.views.surface import draw_surface
 from gridplay.session.messages import Scene
@@ -53,7 +54,7 @@ class CarView(WorldView[MountainCar]):
             self._draw_actions(canvas, rect, scene, look, heat)
             keys = [*keys, Key("square", theme.card, "blank: not best")]
         else:
-            self._draw_hill(canvas, cut_left(rect, rect.width * 0.36, 8), scene, look)
+            self._draw_hill(canvas, cut_left(rect, rect.width * 0.4, 8), scene, look)
             plot = self._draw_map(canvas, rect, heat.colours(theme) if heat else None)
             if heat:
                 draw_arrows(canvas, self.boards[0], heat, PUSHES, smallest=17)
@@ -64,14 +65,14 @@ class CarView(WorldView[MountainCar]):
     def _draw_hill(self, canvas: Canvas, rect: FRect, scene: Scene, look: Look) -> None:
         theme, step = canvas.theme, scene.shown.step
         size = min(rect.width / 5, 110)
-        width = min(rect.width - size / 2, (rect.height - 2 * size) * 2.2)
-        hill = centred(rect, width, width / 2.2).move(0, size / 5)
+        width = min(rect.width - size / 2, (rect.height - 1.2 * size - 44) * 2)
+        hill = centred(rect, width, width / 2).move(0, size / 6 - 20)
 
         def ground(position: Array) -> Array:
             x = hill.left + (position - LEFT_WALL) / (RIGHT_WALL - LEFT_WALL) * hill.width
             return np.stack([x, hill.centery - height(position) * hill.height / 2], axis=-1)
 
-        road, floor = ground(np.linspace(LEFT_WALL, RIGHT_WALL, 90)), hill.bottom + 12
+        road, floor = ground(np.linspace(LEFT_WALL, RIGHT_WALL, 90)), hill.bottom + size * 0.4
         canvas.polygon(np.vstack([road, (hill.right, floor), (hill.left, floor)]), theme.band)
         canvas.line(road, theme.muted, 2)
         canvas.shapes("flag", ground(np.array(FLAG)) - (0, size * 0.35), size * 0.7, theme.food)
@@ -82,7 +83,7 @@ class CarView(WorldView[MountainCar]):
         canvas.shapes("car", at, size, theme.accent, 2 * round(slope / 2))
         if step and step.decision.action != 1:
             angle = 180 * (step.decision.action == 0)
-            canvas.shapes("arrow", at - (0, size * 0.62), size * 0.24, theme.enemy, angle)
+            canvas.shapes("arrow", np.add(at, (0, size * 0.22)), size * 0.24, theme.enemy, angle)
         for line, (name, value) in enumerate(
             zip(("position", "velocity"), scene.state, strict=True)
         ):
@@ -104,7 +105,7 @@ class CarView(WorldView[MountainCar]):
             rect, min(rect.width, rect.height * 1.5), min(rect.height, rect.width * 1.25)
         )
         muted = canvas.theme.muted
-        canvas.text(title, cut_top(rect, 18, 4).midleft, 12.5, muted, width=rect.width)
+        canvas.label(cut_top(rect, 18, 4), title, 12.5, muted)
         below = cut_bottom(rect, 16)
         plot = Plot(canvas, rect, *self._ranges)
         canvas.text("position", (plot.area.centerx, below.centery), 12.5, muted, anchor="center")
@@ -118,9 +119,9 @@ class CarView(WorldView[MountainCar]):
     def _draw_trajectory(self, plot: Plot, scene: Scene, look: Look) -> None:
         canvas, shown = plot.canvas, scene.shown
         if shown.plan:
-            plan = np.array(shown.plan)
+            plan: Array = np.array(shown.plan)
             plot.line(plan[:, 0], plan[:, 1], canvas.theme.text, 1.5, dashed=True)
-        trail = np.array(shown.trail[-400:])
+        trail: Array = np.array(shown.trail[-400:])
         plot.line(trail[:, 0], trail[:, 1], canvas.theme.enemy)
         canvas.shapes("dot", plot.at(*scene.state), 11, canvas.theme.enemy)
         draw_probe_mark(canvas, self.boards[-1], scene, look)

@@ -8,7 +8,8 @@ from pygame import FRect
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import cut_left, cut_top
 from gridplay.app.views import numbers
-from gridplay.app.views.plot import Plot, key_row, series, series_key, span
+from gridplay.app.views.legend import Key, key_row
+from gridplay.app.views.plot import Plot, series, series_key, span
 from gridplay.session.messages import Chart, Probe
 from gridplay.worlds.base import Array
 
@@ -24,20 +25,20 @@ def summary(chart: Chart, episodes: int, greedy: float | None) -> str:
     return " · ".join(parts)
 
 
-def chart_key(canvas: Canvas, chart: Chart) -> list[tuple[str, str, str]]:
+def chart_key(canvas: Canvas, chart: Chart) -> list[Key]:
     theme = canvas.theme
     if chart.measure == "loss":
-        return [("line", theme.accent, "mean loss of recent updates")]
+        return [Key("line", theme.accent, "mean loss of recent updates")]
     key = [
-        ("line", theme.accent, f"mean of {chart.window:,}"),
-        ("square", theme.soft, "worst to best"),
+        Key("line", theme.accent, f"mean of {chart.window:,}"),
+        Key("square", theme.soft, "worst to best"),
     ]
     if chart.measure == "return":
-        key.append(("diamond", theme.food, "greedy"))
+        key.append(Key("diamond", theme.food, "greedy"))
         if chart.optimum is not None:
-            key.append(("dashes", theme.text, "optimum"))
+            key.append(Key("dashes", theme.text, "optimum"))
     if chart.former:
-        key.append(("line", theme.muted, "before going back"))
+        key.append(Key("line", theme.muted, "before going back"))
     return key
 
 
@@ -50,7 +51,8 @@ def draw_chart(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     if chart.measure == "loss":
         return _draw_loss(canvas, rect, chart)
     # One disastrous early episode should not flatten the rest, so the band may run off the chart.
-    low, high = span(usual(curve.mean), usual(former), usual(scores[:, 1]), optimum)
+    blank = [] if len(curve.mean) else [0]
+    low, high = span(usual(curve.mean), usual(former), usual(scores[:, 1]), optimum, blank)
     reach = high - low
     y = span(
         [low, high], np.clip(curve.low, low - reach, high), np.clip(curve.high, low, high + reach)

@@ -1,5 +1,6 @@
 """Mean curves with their confidence bands, above a table of results."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -10,7 +11,8 @@ from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top
 from gridplay.app.views import numbers
 from gridplay.app.views.chart import usual
-from gridplay.app.views.plot import MARKERS, Plot, key_row, series, span
+from gridplay.app.views.legend import Key, key_row
+from gridplay.app.views.plot import Plot, marker, series, span
 from gridplay.training.compare_results import ArmResult
 
 
@@ -20,14 +22,16 @@ def draw_comparison(
     theme, rect = canvas.theme, rect.copy()
     row_height = min(26.0, rect.height * 0.4 / (len(results) + 1))
     _draw_table(canvas, cut_bottom(rect, row_height * (len(results) + 1), 10), results, row_height)
+    if twins := _twins(results):
+        canvas.label(cut_bottom(rect, 18), twins, 12.5, theme.muted)
     head = cut_top(rect, 26, 8)
     title = canvas.text(
         f"{'Steps' if steps else 'Return'} per episode", head.midleft, 15, face="bold"
     )
     cut_left(head, title.width, 14)
     optima = [] if steps else sorted({r.optimum for r in results if r.optimum is not None})
-    key = [("line", theme.muted, "mean over seeds"), ("square", theme.soft, "95% confidence")]
-    key_row(canvas, head, key[: 2 - steps] + [("dashes", theme.text, "optimum")] * bool(optima))
+    key = [Key("line", theme.muted, "mean over seeds"), Key("square", theme.soft, "95% confidence")]
+    key_row(canvas, head, key[: 2 - steps] + [Key("dashes", theme.text, "optimum")] * bool(optima))
 
     drawn = [(i, r, r.lengths if steps else r.mean) for i, r in enumerate(results) if r.seeds]
     last = max((r.episodes[-1] for _, r, _ in drawn), default=1)
@@ -71,9 +75,13 @@ def _draw_table(canvas: Canvas, rect: FRect, results: Sequence[ArmResult], heigh
             _estimate(r.greedy_return, r.greedy_margin),
         )
         first = row(r.label, (seeds, online, greedy, _estimate(r.gap)), theme.text)
-        canvas.shape(
-            MARKERS[index % len(MARKERS)],
-            (first.left + 7, first.centery),
-            12,
-            theme.series_colour(index),
-        )
+        shape, colour, _ = marker(canvas, index)
+        canvas.shape(shape, (first.left + 7, first.centery), 12, colour)
+
+
+def _twins(results: Sequence[ArmResult]) -> str:
+    """Says so where one curve hides another, as ε-soft's mirror image hides ε-greedy's."""
+    for a, b in itertools.combinations(results, 2):
+        if a.seeds and np.array_equal(a.mean, b.mean):
+            return f"{a.label} and {b.label} behave the same here, so their curves coincide."
+    return ""

@@ -8,8 +8,9 @@ from pygame import FRect
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import centred, cut_right, cut_top
 from gridplay.app.kit.shapes import Point
-from gridplay.app.views.base import LEGEND_WIDTH, Board, Cell, Look, WorldView
-from gridplay.app.views.heat import Key, draw_legend, heat_of, rgb
+from gridplay.app.views.base import Board, Cell, Look, WorldView
+from gridplay.app.views.heat import heat_of, rgb
+from gridplay.app.views.legend import LEGEND_WIDTH, Key, draw_legend
 from gridplay.session.messages import Scene
 from gridplay.worlds.gym_world import GymWorld
 
@@ -45,13 +46,7 @@ class GymView(WorldView[GymWorld]):
             draw_legend(canvas, centred(legend, legend.width, min(legend.height, 320)), heat, keys)
             area = cut_right(rect, rect.width * 0.42, 14)
             area = centred(area, area.width, min(area.height, area.width + 24))
-            canvas.text(
-                "Every state, in order",
-                cut_top(area, 20, 4).midleft,
-                12.5,
-                theme.muted,
-                width=area.width,
-            )
+            canvas.label(cut_top(area, 20, 4), "Every state, in order", 12.5, theme.muted)
             down = math.ceil(self.world.rows / self._across)
             colours = np.tile(rgb(theme.card), (down * self._across, 1))
             colours[: self.world.rows] = heat.colours(theme).reshape(-1, 3)

@@ -1,26 +1,17 @@
-"""What a layer colours each cell by, and the legend that says so."""
+"""What a layer colours each cell by."""
 
 import functools
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pygame
-from pygame import FRect
 
-from gridplay.app.kit.canvas import Canvas
-from gridplay.app.kit.layout import cut_top
 from gridplay.app.kit.theme import Theme
-from gridplay.app.views import numbers
 from gridplay.session.messages import Scene
 from gridplay.settings.showing import Layer
 from gridplay.worlds.base import Array
-
-
-class Key(NamedTuple):
-    shape: str
-    colour: str
-    label: str
 
 
 def rgb(colour: str) -> Array:
@@ -42,11 +33,44 @@ class Heat:
     wrong: Array | None = None  # the same shape: arrows that are not optimal
     log: bool = False
     limits: tuple[float, float] | None = None
+    exact: bool = False  # from the solver, so that every state has a value
+
+    @property
+    def by_action(self) -> bool:
+        return self.values.ndim == 3
+
+    def reordered(self, order: Callable[[Array], Array]) -> "Heat":
+        """With the actions of each array put in another order."""
+        parts = {
+            "values": self.values if self.by_action else None,
+            "best": self.best,
+            "wrong": self.wrong,
+        }
+        changes: dict[str, Any] = {
+            name: order(part) for name, part in parts.items() if part is not None
+        }
+        return replace(self, **changes)
+
+    @functools.cached_property
+    def _known(self) -> Array:
+        return self.values[np.isfinite(self.values)]
 
     @functools.cached_property
     def range(self) -> tuple[float, float] | None:
-        known = self.values[np.isfinite(self.values)]
-        return self.limits or ((float(known.min()), float(known.max())) if known.size else None)
+        """The ends of the colour scale. A few very low values, as at a cliff, don't stretch it."""
+        known = self._known
+        if self.limits or not known.size:
+            return self.limits
+        low, high = float(known.min()), float(known.max())
+        if known.size > 30 and not self.log:
+            sample = np.sort(known[:: known.size // 500 + 1])
+            usual = float(sample[len(sample) // 8])
+            low = usual if 0 < high - usual < (high - low) / 3 else low
+        return low, high
+
+    @property
+    def cut_off(self) -> bool:
+        return bool(self.range and self._known.size and self._known.min() < self.range[0])
 
     def colours(self, theme: Theme, values: Array | None = None) -> Array:
         values = self.values if values is None else values
@@ -70,7 +94,8 @@ def heat_of(scene: Scene, layer: Layer, live: Array | bool = True) -> Heat | Non
     if layer == "answer" and answer:
         title = "V, about" if answer.approximate else "exact V" if answer.converged else "V so far"
         arrows = answer.best & (np.isfinite(answer.values) & live)[..., None]
-        return Heat(title, np.where(live, answer.values, np.nan), arrows if answer.sweeps else None)
+        values = np.where(live, answer.values, np.nan)
+        return Heat(title, values, arrows if answer.sweeps else None, exact=True)
     if layer == "visits":
         visits = scene.layers["visits"]
         return Heat("visits", np.where((visits > 0) & live, visits, np.nan), log=True)
@@ -84,29 +109,3 @@ def heat_of(scene: Scene, layer: Layer, live: Array | bool = True) -> Heat | Non
         return Heat("disagreement", np.where(live, scene.layers["disagreement"], np.nan), best)
     wrong = best & ~answer.best & np.isfinite(answer.q) if layer == "check" and answer else None
     return Heat("best Q", np.where(known, values, np.nan), best, wrong)
-
-
-def draw_legend(canvas: Canvas, rect: FRect, heat: Heat | None, keys: list[Key]) -> None:
-    """The colour scale, then what each shape means."""
-    theme, rect = canvas.theme, rect.copy()
-    if heat and heat.wrong is not None:
-        keys = [*keys, Key("ring", theme.enemy, "not optimal")]
-    if heat and not heat.title.startswith(("V", "exact")):
-        keys = [*keys, Key("square", theme.unvisited, "never visited")]
-    row_height = min(22.0, rect.height * 0.6 / max(len(keys), 1))
-    if heat:
-        canvas.text(heat.title, cut_top(rect, 18, 6).midleft, 12.5, theme.muted, width=rect.width)
-        bar = cut_top(rect, min(rect.height - len(keys) * row_height - 14, 240), 14).move_to(
-            width=12
-        )
-        canvas.image(ramp(theme)[254::-1, None], bar)
-        show = numbers.count if heat.log else numbers.brief
-        for value, y in zip(heat.range or (), (bar.bottom - 7, bar.top + 7), strict=False):
-            canvas.text(show(value), (bar.right + 6, y), 12.5, theme.muted)
-    for key in keys:
-        row = cut_top(rect, row_height)
-        if key.shape == "dashes":
-            canvas.dashes([row.midleft, (row.left + 15, row.centery)], key.colour, 2, 4.5)
-        else:
-            canvas.shape(key.shape, (row.left + 7, row.centery), 14, key.colour)
-        canvas.text(key.label, (row.left + 20, row.centery), 12, theme.muted, width=row.width - 20)

@@ -6,8 +6,9 @@ from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.theme import Theme
 from gridplay.app.views import numbers
 from gridplay.app.views.base import Board, Cell, Look
-from gridplay.app.views.grid import GridView, angle_of
-from gridplay.app.views.heat import Key
+from gridplay.app.views.cells import angle_of
+from gridplay.app.views.grid import GridView
+from gridplay.app.views.legend import Key
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import Array, State
 from gridplay.worlds.grid_map import GridMap

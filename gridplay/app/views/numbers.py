@@ -28,7 +28,7 @@ def brief(value: float) -> str:
 
 
 def signed(value: float) -> str:
-    return "+" * (value > 0) + plain(float(f"{value:.4g}"))
+    return ("+" if value > 0 else "") + plain(float(f"{value:.4g}"))
 
 
 def percent(share: float) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from gridplay.app.kit.canvas import Canvas
+from gridplay.app.views.legend import Key
 from gridplay.app.views.numbers import plain
 from gridplay.worlds.base import Array
 
@@ -101,30 +102,17 @@ MARKERS = ("dot", "square", "diamond", "arrow", "star", "cross", "ring", "burst"
 
 
 def series(plot: Plot, index: int, x: Array, y: Array) -> None:
-    colour = plot.canvas.theme.series_colour(index)
+    shape, colour, _ = marker(plot.canvas, index)
     plot.line(x, y, colour)
     every = max(len(x) // 6, 1)
     places = plot.at(x, y)[np.isfinite(y)][(index * every // 4) % every :: every]
     with plot.canvas.clipped(plot.area.inflate(8, 8)):
-        plot.canvas.shapes(MARKERS[index % len(MARKERS)], places, 9, colour)
+        plot.canvas.shapes(shape, places, 9, colour)
 
 
-def key_row(canvas: Canvas, row: FRect, entries: Iterable[tuple[str, str, str]]) -> None:
-    """A legend in a line, as far as it fits: each entry's shape, colour and label."""
-    x = row.left
-    for shape, colour, label in entries:
-        if x + 18 + canvas.width_of(label, 12) > row.right:
-            return
-        if shape in ("line", "dashes"):
-            points = [(x, row.centery), (x + 14.5, row.centery)]
-            canvas.line(points, colour) if shape == "line" else canvas.dashes(
-                points, colour, 1.5, 4.5
-            )
-        else:
-            canvas.shape(shape, (x + 7, row.centery), 10, colour)
-        x = canvas.text(label, (x + 18, row.centery), 12, canvas.theme.muted).right + 12
+def marker(canvas: Canvas, index: int, label: str = "") -> Key:
+    return Key(MARKERS[index % len(MARKERS)], canvas.theme.series_colour(index), label)
 
 
-def series_key(canvas: Canvas, labels: Iterable[str]) -> list[tuple[str, str, str]]:
-    colour = canvas.theme.series_colour
-    return [(MARKERS[i % len(MARKERS)], colour(i), label) for i, label in enumerate(labels)]
+def series_key(canvas: Canvas, labels: Iterable[str]) -> list[Key]:
+    return [marker(canvas, index, label) for index, label in enumerate(labels)]

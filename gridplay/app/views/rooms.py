@@ -11,8 +11,8 @@ from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top
 from gridplay.app.kit.shapes import Point
 from gridplay.app.views import numbers
 from gridplay.app.views.base import Board, Cell, Look, WorldView
-from gridplay.app.views.heat import Heat, heat_of, ramp, rgb
-from gridplay.app.views.plot import key_row
+from gridplay.app.views.heat import Heat, heat_of, rgb
+from gridplay.app.views.legend import Key, draw_scale_row, key_row
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import Array, State
 from gridplay.worlds.matrix import RewardMatrix
@@ -51,10 +51,10 @@ class RoomsView(WorldView[RewardMatrix]):
     def draw(self, canvas: Canvas, rect: FRect, scene: Scene, look: Look) -> None:
         theme, rect, self.boards = canvas.theme, rect.copy(), []
         heat = heat_of(scene, look.layer)
-        key = [("player", theme.accent, "player"), ("dot", theme.food, "goal")]
-        key += [("arrow", theme.accent, "best door")] * bool(heat and heat.best is not None)
-        key += [("arrow", theme.enemy, "not optimal")] * bool(heat and heat.wrong is not None)
-        key += [("dashes", theme.text, "greedy path")] * bool(scene.shown.plan)
+        key = [Key("player", theme.accent, "player"), Key("dot", theme.food, "goal")]
+        key += [Key("arrow", theme.accent, "best door")] * bool(heat and heat.best is not None)
+        key += [Key("arrow", theme.enemy, "not optimal")] * bool(heat and heat.wrong is not None)
+        key += [Key("dashes", theme.text, "greedy path")] * bool(scene.shown.plan)
         key_row(canvas, cut_bottom(rect, 18, 4), key)
         if rect.width > rect.height * 2.2:
             graph, first, second = columns(rect, 3, 12)
@@ -155,20 +155,9 @@ class RoomsView(WorldView[RewardMatrix]):
         area = FRect(rect.left + 22, rect.top + 16, wide * values.shape[1], high * rooms)
         board = Board(area, *values.shape)
         self.boards.append(board)
-        canvas.text(title, head.midleft, 13.5, face="bold")
-        if coloured and heat.range and head.width > 215:
-            top = canvas.text(
-                numbers.brief(heat.range[1]), head.midright, 11.5, theme.muted, anchor="midright"
-            )
-            bar = FRect(top.left - 40, head.centery - 4, 36, 8)
-            canvas.image(ramp(theme)[None, :255], bar)
-            canvas.text(
-                numbers.brief(heat.range[0]),
-                (bar.left - 4, bar.centery),
-                11.5,
-                theme.muted,
-                anchor="midright",
-            )
+        cut_left(head, canvas.label(head, title, face="bold").width, 12)
+        if coloured and heat.range and head.width > 130:
+            draw_scale_row(canvas, head, heat, 30)
         filled = heat.colours(theme) if coloured else rgb(theme.band)
         canvas.image(np.where(np.isfinite(values)[..., None], filled, rgb(theme.floor)), area)
         if high >= 14:

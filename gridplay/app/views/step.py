@@ -11,7 +11,8 @@ from gridplay.app.kit.fonts import Face
 from gridplay.app.kit.layout import cut_left, cut_right, cut_top
 from gridplay.app.kit.widgets import heading, note, progress_bar
 from gridplay.app.views import numbers
-from gridplay.app.views.plot import MARKERS, Plot, key_row, series, series_key, span
+from gridplay.app.views.legend import key_row
+from gridplay.app.views.plot import Plot, marker, series, series_key, span
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import CONTINUES, Array, World
 
@@ -32,11 +33,13 @@ def draw_step(
     step = scene.shown.step
     assert step is not None
     _draw_title(canvas, column, step.decision)
-    draw_choice(canvas, column, step.decision, world, 26 if roomy else 20)
+    draw_choice(canvas, column, step.decision, world, 28 if roomy else 20)
+    if _looks_tied(step.decision):
+        note(canvas, column, "The best Q-values differ only beyond these digits.", 12)
     outcome = "" if step.outcome == CONTINUES else f", {world.ending(step.outcome)}"
     reward, total = numbers.signed(step.reward), numbers.plain(round(step.total, 4))
     line = f"Step {step.number}: reward {reward}, return {total}{outcome}."
-    canvas.text(line, cut_top(column, 22).midleft, 12.5, canvas.theme.muted, width=column.width)
+    canvas.label(cut_top(column, 22), line, 12.5, canvas.theme.muted)
     if remark:
         note(canvas, column, remark, colour=canvas.theme.warn)
     canvas.rule(column.left, column.right, cut_top(column, 10 if roomy else 6).centery)
@@ -47,6 +50,11 @@ def draw_step(
         _draw_heads(canvas, column, step.decision, step.decision.head_q, world)
     if step.decision.value is not None and len(scene.recent_q):
         _draw_strip(canvas, column, scene.recent_q, step.number, world)
+
+
+def _looks_tied(decision: Decision) -> bool:
+    show, best = numbers.number_format(*decision.q, decision.value or 0), decision.q.max()
+    return any(q < best and show(q) == show(best) for q in decision.q)
 
 
 def _draw_title(canvas: Canvas, column: FRect, decision: Decision) -> None:
@@ -76,13 +84,7 @@ def draw_choice(
 
     def cells(row: FRect, name: str, advantage: str, q: str, chosen: bool, face: Face) -> FRect:
         ink = theme.text if face == "mono" else theme.muted
-        canvas.text(
-            name,
-            cut_left(row, name_width).midleft,
-            13.5,
-            face="bold" if chosen else "regular",
-            width=name_width,
-        )
+        canvas.label(cut_left(row, name_width), name, face="bold" if chosen else "regular")
         for text in (advantage, q)[value is None :]:
             canvas.text(
                 text,
@@ -98,24 +100,16 @@ def draw_choice(
 
     if value is not None:
         text = f"Q = V + A, with V = {show(value)}"
-        canvas.text(
-            text, cut_top(column, 20).midleft, 13.5, theme.accent, "bold", width=column.width
-        )
+        canvas.label(cut_top(column, 20), text, 13.5, theme.accent, "bold")
     rest = cells(cut_top(column, 20), "", "A", "Q", False, "regular")
     title = "chance of being picked" if rest.width > 135 else "chance"
-    canvas.text(title, rest.midleft, 12, theme.muted, width=rest.width)
+    canvas.label(rest, title, 12, theme.muted)
     for action in actions:
         chosen, q = action == decision.action, decision.q[action]
         row = cut_top(column, min(height, 20) if len(actions) > 4 else height)
         rest = cells(row, world.actions[action], show(q - (value or 0)), show(q), chosen, "mono")
         chance = decision.chances[action]
-        canvas.text(
-            numbers.percent(chance),
-            cut_right(rest, 46, 2).midright,
-            13,
-            anchor="midright",
-            width=46,
-        )
+        canvas.label(cut_right(rest, 46, 2), numbers.percent(chance), 13, anchor="midright")
         progress_bar(
             canvas,
             rest.inflate(0, min(16 - rest.height, -6)),
@@ -158,10 +152,8 @@ def _draw_heads(
         canvas.fill(FRect(left, plot.area.top, right - left, plot.area.height), canvas.theme.band)
     plot.axes()
     for index, action in enumerate(actions):
-        marker = MARKERS[index % len(MARKERS)]
-        canvas.shapes(
-            marker, plot.at(heads, head_q[:, action]), 8, canvas.theme.series_colour(index)
-        )
+        shape, colour, _ = marker(canvas, index)
+        canvas.shapes(shape, plot.at(heads, head_q[:, action]), 8, colour)
 
 
 def _draw_strip(canvas: Canvas, column: FRect, recent_q: Array, number: int, world: World) -> None:
@@ -177,12 +169,11 @@ def _draw_strip(canvas: Canvas, column: FRect, recent_q: Array, number: int, wor
         series(plot, action, steps, recent_q[:, action])
     finite = np.where(np.isfinite(recent_q), recent_q, np.nan)
     gap = np.nanmax(finite, axis=1) - np.nanmin(finite, axis=1)
-    canvas.text(
+    canvas.label(
+        cut_top(column, 20, 4),
         "How much the choice matters: best Q − worst",
-        cut_top(column, 20, 4).midleft,
         12,
         canvas.theme.muted,
-        width=column.width,
     )
     plot = Plot(canvas, cut_top(column, 62, 6), x, (0, span(gap)[1]))
     plot.axes()

@@ -60,4 +60,4 @@ def value_of(field: Field, value: object) -> str:
         return "on" if value else "off"
     if isinstance(value, str):
         return name_of(value)
-    return (f"{value:,}" if isinstance(value, int) else f"{value:.6g}").replace("-", "−")
+    return (f"{value:,}" if isinstance(value, int) else f"{value:.5g}").replace("-", "−")
