@@ -1,10 +1,13 @@
-"""How far a class has got through a lesson."""
+"""How far a class has got through a lesson, and the facts that its checks ask about."""
 
+import math
 from dataclasses import dataclass
+from typing import Literal
 
-from gridplay.files.lesson_checks import Facts
+from gridplay.app.views import numbers
+from gridplay.files.lesson_checks import QUOTED, Facts
 from gridplay.files.lessons import Lesson, Page
-from gridplay.session.messages import Snapshot
+from gridplay.session.messages import ComparisonView, GameView, Snapshot
 from gridplay.settings import FIELDS
 from gridplay.worlds.base import CONTINUES
 
@@ -13,49 +16,68 @@ from gridplay.worlds.base import CONTINUES
 class LessonProgress:
     lesson: Lesson
     number: int
-    preparing: bool = False  # training the agent that the page starts with
+    # A page that starts with a trained agent first waits for its run, and then trains it.
+    stage: Literal["waiting", "training", "ready"] = "ready"
     guess: int | None = None
     done: bool = False
     outcome: int | None = None  # the choice that the run bore out
+    reason: str = ""  # the page's `then`, with the run's numbers in it
+    announced: bool = False  # whether the outcome has been scrolled into view
 
     @property
     def page(self) -> Page:
         return self.lesson.pages[self.number]
 
-    def check(self, snapshot: Snapshot, comparing: bool) -> None:
-        page, facts = self.page, facts_of(snapshot, comparing)
+    def check(self, facts: Facts) -> None:
+        page = self.page
         if not self.done and page.check and page.check.holds(facts):
-            self.done = True
             borne_out = (i for i, choice in enumerate(page.choices) if choice.check.holds(facts))
-            self.outcome = next(borne_out, None)
+            self.done, self.outcome = True, next(borne_out, None)
+            self.reason = QUOTED.sub(lambda name: _quoted(facts.get(name[1].lower())), page.then)
 
 
-def facts_of(snapshot: Snapshot, comparing: bool) -> Facts:
-    """What a lesson's checks can ask about; `lesson_checks.FACTS` says what each means."""
-    chart, game, scores = snapshot.chart, snapshot.game, snapshot.chart.scores
+def _quoted(value: float | None) -> str:
+    if value is None or not math.isfinite(value):
+        return "(not known)"
+    if value == round(value):
+        return f"{round(value):,}".replace("-", "−")
+    return numbers.score(value) if abs(value) >= 1 else numbers.plain(float(f"{value:.2g}"))
+
+
+def run_facts(snapshot: Snapshot) -> Facts:
+    """docs/lessons.md says what each means. One that is not known yet is left out, or None."""
+    chart, step = snapshot.chart, snapshot.scene.shown.step
     facts: Facts = {name: getattr(snapshot.settings, name) for name in FIELDS}
     facts |= {
+        "finished": snapshot.finished,
         "episodes_done": snapshot.episodes,
         "steps_done": snapshot.steps,
         "goals_reached": snapshot.goals,
-        "finished": snapshot.finished,
         "rewound": snapshot.viewing is not None,
         "top_q": float(snapshot.scene.q.max()),
         "optimum": chart.optimum,
     }
-    if scores:
-        facts |= {"greedy": scores[-1][1], "best_greedy": max(score for _, score in scores)}
+    if scores := [score for _, score in chart.scores]:
+        facts |= {"greedy": scores[-1], "best_greedy": max(scores)}
     if chart.measure == "return" and len(chart.curve.mean):
         facts["online"] = float(chart.curve.mean[-1])
-    if game:
-        facts |= {"games": game.games, "wins": game.goals, "losses": game.games - game.goals}
-        if game.yours.outcome != CONTINUES:
-            facts |= {"your_return": game.yours.total, "agent_return": game.agents.total}
-    if comparing:
-        comparison = snapshot.comparison
-        facts["finished"] = bool(comparison and not comparison.running and comparison.progress == 1)
-        for number, arm in enumerate(
-            comparison.results if comparison and facts["finished"] else [], 1
-        ):
-            facts |= {f"online_{number}": arm.mean_return, f"greedy_{number}": arm.greedy_return}
+    if step and (value := step.decision.value) is not None:
+        facts |= {"state_value": value, "best_advantage": float(step.decision.q.max()) - value}
+    return facts | (_game_facts(snapshot.game) if snapshot.game else {})
+
+
+def _game_facts(game: GameView) -> Facts:
+    facts: Facts = {"games": game.games, "wins": game.goals, "losses": game.games - game.goals}
+    if game.yours.outcome != CONTINUES:
+        facts |= {"your_return": game.yours.total, "agent_return": game.agents.total}
+    return facts
+
+
+def comparison_facts(comparison: ComparisonView | None) -> Facts:
+    """On a Compare page, `finished` is about the comparison, however far the run has got."""
+    if comparison is None or comparison.running or comparison.progress < 1:
+        return {"finished": False}
+    facts: Facts = {"finished": True}
+    for number, arm in enumerate(comparison.results, 1):
+        facts |= {f"online_{number}": arm.mean_return, f"greedy_{number}": arm.greedy_return}
     return facts

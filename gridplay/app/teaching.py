@@ -1,12 +1,16 @@
 """Turning a lesson's pages sets the window up; the window's set-up can become a page."""
 
 from pathlib import Path
+from typing import Any
 
-from gridplay.app.lesson_progress import LessonProgress
+from gridplay.app.lesson_progress import LessonProgress, comparison_facts, run_facts
 from gridplay.app.model import Model
-from gridplay.files.atomic import atomic_write
-from gridplay.files.lesson_setup import Setup, page_text
-from gridplay.files.lessons import Lesson, read_lesson
+from gridplay.files.lesson_checks import Facts
+from gridplay.files.lesson_setup import Setup
+from gridplay.files.lessons import Lesson, add_page, read_lesson
+from gridplay.session.messages import Snapshot
+from gridplay.settings import FIELDS
+from gridplay.training.adjust import adjusted
 
 
 def begin_lesson(model: Model, path: Path) -> None:
@@ -25,65 +29,88 @@ def turn(model: Model, by: int) -> None:
 
 def end_lesson(model: Model) -> None:
     model.lesson = None
+    model.link.send("set_running", False)
     model.show("lessons")
 
 
 def turn_to(model: Model, lesson: Lesson, number: int) -> None:
-    setup, before = lesson.pages[number].setup, model.lesson
-    carries_on = before and before.number < number and before.page.setup.run == setup.run
-    if not carries_on:
+    setup, changes = lesson.pages[number].setup, _changes_to_carry_on(model, lesson, number)
+    model.link.send("set_running", False)
+    model.link.send("stop_comparing")
+    if changes is None:
         model.link.start(setup.settings, quietly=True)
-    elif setup.changes:
-        model.link.change(setup.changes, setup.settings)
-    model.lesson, model.toast = LessonProgress(lesson, number, preparing=setup.trained), None
-    trained = carries_on and model.snapshot and model.snapshot.finished
-    if setup.trained and not trained:
-        model.set_speed("max")
-        model.set_running(True)
-    else:
-        _arrange(model, model.lesson)
+    elif changes:
+        episode = model.snapshot.episodes if model.snapshot else 0
+        model.link.change(changes, adjusted(model.settings, changes, episode))
+    model.lesson = LessonProgress(lesson, number, "waiting" if setup.trained else "ready")
+    model.toast = None
+    _arrange(model, setup)
 
 
-def follow_lesson(model: Model) -> None:
-    """Check the page against the latest snapshot."""
-    progress, snapshot = model.lesson, model.snapshot
-    if progress and snapshot and model.link.settled:
-        if not progress.preparing:
-            progress.check(snapshot, model.screen == "compare" and model.comparing.shown)
-        elif not snapshot.running:
-            _arrange(model, progress)
+def _changes_to_carry_on(model: Model, lesson: Lesson, number: int) -> dict[str, Any] | None:
+    """What this page and any skipped ones set in the present run; None if it needs a new run."""
+    now, setup = model.lesson, lesson.pages[number].setup
+    if not now or now.number >= number or now.page.setup.run != setup.run:
+        return None
+    if model.settings.world != setup.settings.world:  # Undo has brought another run back
+        return None
+    passed = lesson.pages[now.number + 1 : number + 1]
+    return {name: value for page in passed for name, value in page.setup.changes.items()}
 
 
-def _arrange(model: Model, progress: LessonProgress) -> None:
-    setup, progress.preparing = progress.page.setup, False
+def _arrange(model: Model, setup: Setup) -> None:
     model.teaching = False
-    model.steer(setup.steer) if setup.screen == "play" else model.show(setup.screen)
+    if setup.screen == "play":
+        model.steer(setup.steer)
+    else:
+        model.show(setup.screen)
     model.set_speed(setup.speed)
     model.set_layer(setup.view)
     model.ask(measure=setup.chart, probe=None, window=None)
-    comparing = model.comparing
-    comparing.follow(model.settings)
+    model.comparing.follow(model.settings)
     if setup.compare:
-        comparing.set_up(setup.settings, *setup.compare, setup.seeds)
-        comparing.steps = setup.chart == "steps"
+        model.comparing.set_up(model.settings, *setup.compare, setup.seeds)
+        model.comparing.steps = setup.chart == "steps"
+
+
+def follow_lesson(model: Model) -> None:
+    """Move the page on by the latest snapshot, once that reflects every command sent."""
+    progress, snapshot = model.lesson, model.snapshot
+    if not (progress and snapshot and model.link.settled):
+        return
+    if progress.stage == "ready":
+        progress.check(_facts(model, progress.page.setup, snapshot))
+    elif progress.stage == "waiting" and not snapshot.finished:
+        progress.stage = "training"
+        model.set_speed("max")
+        model.set_running(True)
+    elif not snapshot.running:
+        progress.stage = "ready"
+        _arrange(model, progress.page.setup)
+
+
+def _facts(model: Model, setup: Setup, snapshot: Snapshot) -> Facts:
+    facts, comparing = run_facts(snapshot), model.comparing
+    if setup.compare:
+        # The worker keeps the results of the last comparison, which may be another page's.
+        own = comparing.shown and (comparing.setting, comparing.values) == setup.compare
+        facts |= {name: getattr(comparing.base, name) for name in FIELDS}
+        facts |= comparison_facts(snapshot.comparison if own else None)
+    return facts
 
 
 def save_page(model: Model, path: Path) -> None:
-    """Add the present set-up as the last page of a lesson, which need not exist yet."""
     comparing = model.comparing if model.screen == "compare" else None
     setup = Setup(
-        settings=comparing.base if comparing else model.settings,
+        settings=model.panel_settings,
         screen="train" if model.screen == "lessons" else model.screen,
         steer=model.control,
         view=model.look.layer,
         speed=model.speed,
-        chart=model.request.measure,
+        chart=("steps" if comparing.steps else "return") if comparing else model.request.measure,
+        trained=bool(model.screen == "play" and model.snapshot and model.snapshot.finished),
         compare=(comparing.setting, comparing.values) if comparing else None,
         seeds=model.comparing.seeds,
     )
-    if path.exists():
-        read_lesson(path)  # so that a page is added only to what really is a lesson
-    before = path.read_bytes() if path.exists() else f"title: {path.stem}\n".encode()
-    with atomic_write(path) as file:
-        file.write(before + b"\n" + page_text(setup).encode())
+    add_page(path, setup)
     model.say(f"Added a page to {path}. Write its words in any text editor.")

@@ -10,28 +10,13 @@ from gridplay.settings import FIELDS
 
 Facts = dict[str, Any]
 
-FACTS = {
-    "finished": "the run, or the comparison, has ended",
-    "episodes_done": "episodes trained",
-    "steps_done": "steps trained",
-    "goals_reached": "training episodes that reached the goal",
-    "online": "the latest point of the mean return curve",
-    "greedy": "the latest greedy score",
-    "best_greedy": "the highest greedy score so far",
-    "optimum": "the best possible return",
-    "top_q": "the highest Q on the map",
-    "rewound": "a checkpoint is on screen",
-    "games": "episodes finished in Play",
-    "wins": "those in which the player reached the goal",
-    "losses": "the others",
-    "your_return": "the return of the episode just played",
-    "agent_return": "the agent's return from the same start",
-    **{
-        f"{kind}_{arm}": f"a comparison's {kind} return"
-        for kind in ("online", "greedy")
-        for arm in range(1, 7)
-    },
-}
+MOST_ARMS = 6
+# docs/lessons.md says what each fact means, and app/lesson_progress.py works them out.
+RUN_FACTS = (
+    *("finished", "episodes_done", "steps_done", "goals_reached", "rewound"),
+    *("online", "greedy", "best_greedy", "optimum", "top_q", "state_value", "best_advantage"),
+    *("games", "wins", "losses", "your_return", "agent_return"),
+)
 OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
     "<=": operator.le,
@@ -41,13 +26,18 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+# A number that an explanation quotes from the run, as in {greedy}.
+QUOTED = re.compile(r"\{(\w+)\}")
+
+_TYPESET = str.maketrans({"−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="})
+_TERM = re.compile(r"(?P<name>[a-z][a-z_0-9]*)?(?P<number>[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?)?")
 
 
 class Term(NamedTuple):
     """A fact or setting by name, plus a number; or with no name, a fixed value."""
 
     name: str | None
-    value: Any
+    value: Any = 0
 
     def of(self, facts: Facts) -> Any:
         if self.name is None:
@@ -65,26 +55,47 @@ class Check(NamedTuple):
         return all(a is not None and b is not None and compare(a, b) for a, compare, b in sides)
 
 
-def parse_check(text: str) -> Check:
-    return Check(tuple(_comparison(part) for part in re.split(r"\s+and\s+", text.lower())))
+def number_names(arms: int) -> set[str]:
+    """The facts and numeric settings of a page that compares this many values, or none."""
+    settings = {name for name, field in FIELDS.items() if field.about.low is not None}
+    by_arm = {f"{kind}_{arm + 1}" for kind in ("online", "greedy") for arm in range(arms)}
+    return {*RUN_FACTS, *settings, *by_arm}
 
 
-def _comparison(text: str) -> tuple[Term, str, Term]:
-    text = text.strip().replace("−", "-").replace("≥", ">=").replace("≤", "<=")
-    left, sign, right = [*re.split(rf"({'|'.join(OPERATORS)})", text, maxsplit=1), "!=", "0"][:3]
-    field = FIELDS.get(left.strip())
-    if field and field.about.low is None and sign in ("=", "==", "!=") and right != "0":
-        return Term(field.name, 0), sign, Term(None, field.parse(right))
-    return _number(left), sign, _number(right)
+def parse_check(text: str, arms: int = 0) -> Check:
+    plain = " ".join(text.lower().translate(_TYPESET).split())
+    return Check(tuple(_comparison(part, number_names(arms)) for part in plain.split(" and ")))
 
 
-def _number(text: str) -> Term:
-    found = re.fullmatch(r"([a-z][a-z_0-9]*)?([-+]?\d+\.?\d*)?", text.replace(" ", ""))
-    name, number = found.groups() if found else (None, None)
-    numeric_setting = name in FIELDS and FIELDS[name].about.low is not None
-    if not (name in FACTS or numeric_setting or (number and not name)):
+def check_quotes(text: str, arms: int) -> None:
+    for name in QUOTED.findall(text):
+        if name.lower() not in number_names(arms):
+            raise GridplayError(
+                f"this page has no number called {name[:40]!r}; quote a fact such as {{greedy}}."
+            )
+
+
+def _comparison(text: str, names: set[str]) -> tuple[Term, str, Term]:
+    left, *rest = re.split(f"({'|'.join(OPERATORS)})", text, maxsplit=1)
+    field = FIELDS.get(_joined(left))
+    if field and field.type is bool and not rest:
+        return Term(field.name), "=", Term(None, True)
+    sign, right = rest or ("!=", "0")  # a name alone asks whether it is so
+    if field and field.name not in names and rest and sign in ("=", "==", "!="):
+        return Term(field.name), sign, Term(None, field.parse(right.strip()))
+    return _number(left, names), sign, _number(right, names)
+
+
+def _joined(text: str) -> str:
+    """`step-limit` and `step limit` are `step_limit`."""
+    return re.sub(r"(?<=[a-z])[- ](?=[a-z])", "_", text).replace(" ", "")
+
+
+def _number(text: str, names: set[str]) -> Term:
+    found = _TERM.fullmatch(_joined(text)) if len(text) < 100 else None
+    if not found or not (found["name"] in names if found["name"] else found["number"]):
         raise GridplayError(
-            f"a check cannot use {text.strip()[:40]!r}; use a number, a setting or a fact such "
-            "as greedy, finished or wins."
+            f"a check on this page cannot use {text.strip()[:40]!r}; use a number such as 0.5, "
+            "a setting, or a fact such as greedy, finished or wins."
         )
-    return Term(name, float(number or 0))
+    return Term(found["name"], float(found["number"] or 0))

@@ -1,19 +1,24 @@
 """A lesson page's set-up: reading it from `name: value` lines, and writing it back."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, get_args
 
 from gridplay.errors import GridplayError
-from gridplay.settings import FIELDS, Settings, differences, field_named
+from gridplay.files.lesson_checks import MOST_ARMS
+from gridplay.files.lesson_lines import Line, blaming
+from gridplay.settings import FIELDS, Field, Settings, differences, field_named
 from gridplay.settings.command import fewest_settings
-from gridplay.settings.fields import discards_learning
+from gridplay.settings.fields import discards_learning, field_meant
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.settings.showing import Control, Layer, Measure, Screen, Speed
+from gridplay.training.adjust import with_agent
 from gridplay.training.compare_arms import arms_for
 from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world, redescribe
 
+MOST_SEEDS = 1000
 CHOICES = {
     "screen": tuple(screen for screen in get_args(Screen) if screen != "lessons"),
     "steer": get_args(Control),
@@ -22,7 +27,10 @@ CHOICES = {
     "chart": get_args(Measure),
     "trained": ("yes", "no"),
 }
-OTHERS = ("world", "map", "preset", "controls", "compare", "seeds")
+# With the settings' names, these are all that a set-up line can start with.
+WORDS = ("world", "map", "preset", "controls", "compare", "seeds", *CHOICES)
+
+Entries = dict[str, Line]
 
 
 @dataclass(frozen=True)
@@ -42,101 +50,143 @@ class Setup:
     seeds: int = 10
 
 
-class SetupReader:
-    """Collects a page's lines. `line` is the one at fault when it raises."""
+def read_setup(lines: Sequence[Line], folder: Path, before: Setup | None) -> Setup:
+    entries = _by_name(lines)
+    if world := _world(entries, folder):
+        setup = Setup(_fresh_settings(entries, world), before.run + 1 if before else 0)
+    elif before and "preset" not in entries:
+        setup = _carried_on(entries, before)
+    else:
+        raise GridplayError("this page needs a world, as in “world: blobs”.")
+    make_world(setup.settings)
+    for name, line in entries.items():
+        if name in (*CHOICES, "controls", "seeds", "compare"):
+            with blaming(line):
+                setup = replace(setup, **{name: _shown(name, line.value, setup.settings)})
+    return _with_screen(setup, entries)
 
-    def __init__(self, folder: Path, before: Setup | None) -> None:
-        self.folder, self.before, self.line = folder, before, 0
-        self._entries: dict[str, tuple[int, str]] = {}
-        self._map: list[str] = []
 
-    @staticmethod
-    def knows(name: str) -> bool:
-        return name in CHOICES or name in OTHERS or name in FIELDS
+def _by_name(lines: Sequence[Line]) -> Entries:
+    """A map's lines become one entry, with the number of the first."""
+    entries: Entries = {}
+    for line in lines:
+        with blaming(line):
+            if line.name not in WORDS:
+                _setting(line.name)
+            if line.name in entries and line.name != "map":
+                raise GridplayError(f"this page sets {line.name} twice; remove one of the two.")
+        entries.setdefault(line.name, line)
+    if rows := [line.value for line in lines if line.name == "map"]:
+        entries["map"] = entries["map"]._replace(value="\n".join(rows) + "\n")
+    return entries
 
-    def add(self, line: int, name: str, value: str) -> None:
-        self.line = line
-        if name == "map":
-            self._map.append(value)
-        elif name not in CHOICES and name not in OTHERS and field_named(name).about.group is None:
-            raise GridplayError(f"a lesson cannot set {name}; name a world instead.")
-        self._entries.setdefault(name, (line, value.strip()))
 
-    def _take(self, name: str) -> str | None:
-        self.line, value = self._entries.pop(name, (self.line, None))
-        return value
+def _setting(name: str) -> Field:
+    setting = field_named(name)
+    if setting.about.group is None:
+        raise GridplayError(f"{setting.name} comes with the world; name a world instead.")
+    return setting
 
-    def finish(self) -> Setup:
-        shown: dict[str, Any] = {}
-        for name, choices in CHOICES.items():
-            if (word := self._take(name)) is not None:
-                if word.lower() not in choices:
-                    raise GridplayError(f"{name} must be one of {', '.join(choices)}.")
-                shown[name] = word.lower() == "yes" if name == "trained" else word.lower()
-        names = _listed(self._take("controls") or "")
-        shown["controls"] = tuple(f.name for f in map(field_named, names) if f.about.group)
-        if (seeds := self._take("seeds")) is not None:
-            if not re.fullmatch(r"[1-9]\d{0,3}", seeds, re.ASCII):
-                raise GridplayError("seeds must be a whole number from 1 to 9999.")
-            shown["seeds"] = int(seeds)
-        compare_line, compare = self._entries.pop("compare", (0, None))
-        setup = replace(self._run(), **shown)
-        if compare is None:
-            return setup
-        self.line, (name, _, values) = compare_line, compare.partition("=")
-        varied = field_named(name)
-        parsed = [varied.parse(value, setup.settings.kind) for value in _listed(values)]
-        if not 1 <= len(arms_for(setup.settings, varied.name, parsed)) <= 6:
-            raise GridplayError(
-                "compare takes up to six values, as in “compare: agent = q, sarsa”."
-            )
-        return replace(setup, screen="compare", compare=(varied.name, parsed))
 
-    def _run(self) -> Setup:
-        world, before = self._world(), self.before
-        preset = self._take("preset")
-        if world:
-            self.line, agent = self._entries.get("agent", (self.line, "q"))
-            base = defaults(world, agent, preset)
-        elif before and preset is None:
-            base = before.settings
-        else:
-            raise GridplayError("this page needs a world, as in “world: blobs”.")
-        asked = {}
-        for name in list(self._entries):
-            asked[name] = field_named(name).parse(self._take(name), base.kind)
-        settings = as_asked(base, asked)
-        make_world(settings)
-        if before and not world and not discards_learning(base, settings):
-            return Setup(settings, before.run, differences(base, settings))
-        return Setup(settings, before.run + 1 if before else 0)
+def _world(entries: Entries, folder: Path) -> dict[str, Any] | None:
+    named = entries.get("world")
+    if drawn := entries.get("map"):
+        with blaming(drawn):
+            return describe_text(named.value if named else "map", drawn.value)
+    if named is None:
+        return None
+    with blaming(named):
+        if PureWindowsPath(named.value).anchor:
+            raise GridplayError("put the world's file beside the lesson, and give only its name.")
+        return describe(str(folder / named.value) if "." in named.value else named.value)
 
-    def _world(self) -> dict[str, Any] | None:
-        name = self._take("world")
-        if self._take("map") is not None:
-            return describe_text(name or "map", "\n".join(self._map))
-        beside = name and name.lower() not in TITLES and "." in name
-        return describe(str(self.folder / name) if beside else name) if name else None
+
+def _asked(entries: Entries, kind: str) -> dict[str, Any]:
+    asked = {}
+    for name, line in entries.items():
+        if name not in WORDS:
+            with blaming(line):
+                asked[name] = FIELDS[name].parse(line.value, kind)
+    return asked
+
+
+def _fresh_settings(entries: Entries, world: dict[str, Any]) -> Settings:
+    asked = _asked(entries, world["kind"])
+    base = defaults(world, asked.get("agent", "q"))
+    if preset := entries.get("preset"):
+        with blaming(preset):
+            base = defaults(world, base.agent, preset.value)
+    return as_asked(base, asked)
+
+
+def _carried_on(entries: Entries, before: Setup) -> Setup:
+    old, asked = before.settings, _asked(entries, before.settings.kind)
+    settings = as_asked(with_agent(old, asked["agent"]) if "agent" in asked else old, asked)
+    if discards_learning(old, settings):
+        return Setup(settings, before.run + 1)
+    # What the page names is set even if it is no change, for the class may have moved it since.
+    names = {*differences(old, settings), *(field_meant(name, settings).name for name in asked)}
+    return Setup(settings, before.run, {name: getattr(settings, name) for name in sorted(names)})
+
+
+def _shown(name: str, text: str, settings: Settings) -> Any:
+    """The value of a line that is about the screen, not the run."""
+    if name == "controls":
+        return tuple(dict.fromkeys(_setting(control).name for control in _listed(text)))
+    if name == "compare":
+        return _comparison(text, settings)
+    if name == "seeds":
+        if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= MOST_SEEDS:
+            raise GridplayError(f"seeds must be a whole number from 1 to {MOST_SEEDS}.")
+        return int(text)
+    if text.lower() not in CHOICES[name]:
+        raise GridplayError(f"{name} must be one of {', '.join(CHOICES[name])}.")
+    return text.lower() == "yes" if name == "trained" else text.lower()
+
+
+def _comparison(text: str, settings: Settings) -> tuple[str, list[Any]]:
+    name, _, listed = text.partition("=")
+    if not 1 <= len(given := _listed(listed)) <= MOST_ARMS:
+        raise GridplayError(
+            f"compare takes a setting and up to {MOST_ARMS} values, "
+            "as in “compare: agent = q, sarsa”."
+        )
+    varied = field_meant(name, settings)
+    values = [varied.parse(value, settings.kind) for value in given]
+    arms_for(settings, varied.name, values)  # refuses what cannot be compared
+    return varied.name, values
+
+
+def _with_screen(setup: Setup, entries: Entries) -> Setup:
+    """`compare` and `steer` each imply their screen."""
+    if setup.compare:
+        return replace(setup, screen="compare")
+    if setup.screen == "compare":
+        with blaming(entries["screen"]):
+            raise GridplayError("say what to compare, as in “compare: agent = q, sarsa”.")
+    if "steer" in entries and "screen" not in entries:
+        return replace(setup, screen="play")
+    return setup
 
 
 def _listed(text: str) -> list[str]:
-    return [part.strip() for part in re.split(r"[,;]", text) if part.strip()]
+    # Beside semicolons a comma is a decimal comma, and must not split 0,5 into 0 and 5.
+    return [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
 
 
-def page_text(setup: Setup) -> str:
-    """A page that reads back as this set-up, with placeholders for the teacher's words."""
-    settings = setup.settings
-    lines = ["# New page", f"world: {settings.world}"]
-    world = redescribe(settings)
-    if settings.source and not (settings.world in TITLES and describe(settings.world) == world):
-        world = describe_text(settings.world, settings.source)
-        lines += [f"map: {line}" for line in settings.source.splitlines()]
-    asked = fewest_settings(settings, world, "default")
-    lines += [f"{name}: {value}" for name, value in asked.items()]
-    lines += [f"{name}: {getattr(setup, name)}" for name in CHOICES if name != "trained"]
+def setup_lines(setup: Setup) -> list[str]:
+    """Lines that read back as this set-up, on any page of any lesson."""
+    settings, name = setup.settings, " ".join(setup.settings.world.split())
+    lines, world = [f"world: {name}"], redescribe(settings)
+    if settings.source and not (name in TITLES and describe(name) == world):
+        world = describe_text(name, settings.source)
+        lines += [f"map: {row}".rstrip() for row in settings.source.splitlines()]
+    lines += [f"{key}: {text}" for key, text in fewest_settings(settings, world, "default").items()]
+    shown = ["screen", *["steer"] * (setup.screen == "play"), "view", "speed", "chart"]
+    lines += [f"{word}: {getattr(setup, word)}" for word in shown]
+    lines += ["trained: yes"] * setup.trained
     if setup.compare:
-        name, values = setup.compare
-        shown = ", ".join(FIELDS[name].shown(value) for value in values)
-        lines += [f"compare: {name} = {shown}", f"seeds: {setup.seeds}"]
-    lines += ["", "Write the explanation here.", "", "try: Run it to the end.", "check: finished"]
-    return "\n".join(lines) + "\n"
+        varied, values = setup.compare
+        listed = ", ".join(FIELDS[varied].shown(value) for value in values)
+        lines += [f"compare: {varied} = {listed}", f"seeds: {setup.seeds}"]
+    return lines

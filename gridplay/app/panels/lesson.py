@@ -9,91 +9,88 @@ from gridplay.app.lesson_progress import LessonProgress
 from gridplay.app.model import Model
 from gridplay.app.panels.buttons import command_button
 from gridplay.app.panels.settings import draw_setting
-from gridplay.settings import FIELDS
+from gridplay.settings.fields import field_meant
+
+OUTCOME = "lesson outcome"
 
 
 def draw_lesson(ui: Ui, model: Model, rect: FRect, progress: LessonProgress) -> None:
-    canvas, theme, page = ui.canvas, ui.canvas.theme, progress.page
-    pages, size = len(progress.lesson.pages), 14 if rect.height > 600 else 13
-    card(canvas, rect)
-    inside = inset(rect, 0, 10)
-    top, bottom = inset(cut_top(inside, 24, 2), 16, 0), inset(cut_bottom(inside, 32, 8), 16, 0)
-    if button(
-        ui, cut_right(top, 24, 6), "Leave", "Leave the lesson and keep this set-up.", icon="cross"
-    ):
-        model.lesson = None
-    where = cut_right(top, 36)
-    canvas.text(
-        f"{progress.number + 1}/{pages}", where.midright, 12.5, theme.muted, anchor="midright"
-    )
-    canvas.text(progress.lesson.title, top.midleft, 12.5, theme.muted, width=top.width)
-    with ui.scrolled(
-        f"lesson {progress.lesson.title} {progress.number} {progress.done}", inside
-    ) as column:
-        cut_top(
-            column,
-            canvas.paragraph(
-                page.title, column.topleft, column.width, size + 3, face="bold"
-            ).height,
-            6,
-        )
-        if progress.done:
-            _draw_outcome(ui, column, progress)
-        for paragraph in page.text.splitlines():
-            note(canvas, column, paragraph, size, theme.text)
-        if progress.preparing:
-            note(canvas, column, "Training the agent first…", size, theme.accent)
-        elif not progress.done:
-            _draw_task(ui, column, progress, size)
-        for name in page.setup.controls:
-            if FIELDS[name].applies(model.panel_settings):
-                draw_setting(ui, model, column, FIELDS[name])
+    card(ui.canvas, rect)
+    inside, size = inset(rect, 0, 10), 14 if rect.width > 300 else 13
+    top, bottom = inset(cut_top(inside, 24, 2), 16, 0), inset(cut_bottom(inside, 32, 6), 16, 0)
+    _draw_header(ui, model, top, progress)
+    with ui.scrolled(f"lesson {progress.lesson.title} {progress.number}", inside) as column:
+        _draw_page(ui, model, column, progress, size)
     back, on = columns(bottom, 2, 8)
     command_button(ui, model, back, "last page", "Back", enabled=progress.number > 0)
-    last = progress.number == pages - 1
-    command_button(
-        ui,
-        model,
-        on,
-        "next page",
-        "Finish" if last else "Next",
-        primary=progress.done or not page.check,
+    label = "Finish" if progress.number == len(progress.lesson.pages) - 1 else "Next"
+    inviting = progress.done or not progress.page.check
+    command_button(ui, model, on, "next page", label, primary=inviting)
+
+
+def _draw_header(ui: Ui, model: Model, row: FRect, progress: LessonProgress) -> None:
+    canvas, lesson = ui.canvas, progress.lesson
+    tip = "Leave the lesson and keep this set-up."
+    if button(ui, cut_right(row, 24, 6), "Leave", tip, icon="cross"):
+        model.lesson = None
+    where = f"{progress.number + 1}/{len(lesson.pages)}"
+    place = canvas.text(where, row.midright, 12.5, canvas.theme.muted, anchor="midright")
+    canvas.text(
+        lesson.title, row.midleft, 12.5, canvas.theme.muted, width=place.left - row.left - 8
     )
 
 
-def _draw_task(ui: Ui, column: FRect, progress: LessonProgress, size: float) -> None:
-    canvas, page = ui.canvas, progress.page
+def _draw_page(ui: Ui, model: Model, column: FRect, progress: LessonProgress, size: float) -> None:
+    """The outcome comes last, so that its arrival moves no slider from under the mouse."""
+    canvas, theme, page = ui.canvas, ui.canvas.theme, progress.page
+
+    def bold(text: str, size: float, colour: str) -> None:
+        place = canvas.paragraph(text, column.topleft, column.width, size, colour, "bold")
+        cut_top(column, place.height, 6)
+
+    bold(page.title, size + 3, theme.text)
+    for paragraph in page.paragraphs:
+        note(canvas, column, paragraph, size, theme.text)
+    if progress.stage != "ready":
+        bold("Training the agent first…", size, theme.accent)
+        return
     if page.task:
-        text = f"{'Predict' if page.choices else 'Try'}: {page.task}"
-        cut_top(
-            column,
-            canvas.paragraph(
-                text, column.topleft, column.width, size, canvas.theme.accent, "bold"
-            ).height,
-            8,
-        )
+        bold(page.task, size, theme.accent)
+    for name in page.setup.controls:
+        if (field := field_meant(name, model.panel_settings)).applies(model.panel_settings):
+            draw_setting(ui, model, column, field)
+    if progress.done:
+        _draw_outcome(ui, column, progress)
+    else:
+        _draw_choices(ui, column, progress)
+
+
+def _draw_choices(ui: Ui, column: FRect, progress: LessonProgress) -> None:
+    page = progress.page
     for index, choice in enumerate(page.choices):
-        if button(
-            ui,
-            cut_top(column, 28, 4),
-            choice.text,
-            "Pick this answer, then run.",
-            primary=progress.guess == index,
-        ):
+        row, tip = cut_top(column, 28, 4), f"Pick “{choice.text}”, then find out."
+        if button(ui, row, choice.text, tip, primary=progress.guess == index):
             progress.guess = index
     if progress.guess is not None:
-        note(canvas, column, "Now press Run and see.")
+        playing = page.setup.screen == "play"
+        note(ui.canvas, column, "Now play and see." if playing else "Now run it and see.")
 
 
 def _draw_outcome(ui: Ui, column: FRect, progress: LessonProgress) -> None:
-    page, guess, outcome = progress.page, progress.guess, progress.outcome
-    if not page.choices:
-        verdict = "Done."
-    elif outcome is None:
-        verdict = "This run bore out none of the answers."
-    else:
-        lead = (
-            "Right" if guess == outcome else "The run says" if guess is None else "No, the run says"
-        )
-        verdict = f"{lead}: {page.choices[outcome].text.rstrip('.')}."
-    callout(ui.canvas, column, f"{verdict} {page.then}".strip(), guess in (None, outcome))
+    box, good = column.copy(), progress.guess in (None, progress.outcome)
+    callout(ui.canvas, column, _verdict(progress), good)
+    box.height = column.top - box.top - 8
+    ui.touch(OUTCOME, box, "What this run showed.", hover_tip=False)
+    if not progress.announced:
+        progress.announced = True
+        ui.reveal(OUTCOME)
+
+
+def _verdict(progress: LessonProgress) -> str:
+    choices, guess, outcome = progress.page.choices, progress.guess, progress.outcome
+    if not choices:
+        return f"Done. {progress.reason}".strip()
+    if outcome is None:
+        return "This run bore out none of the answers."
+    lead = "Answer" if guess is None else "Right" if guess == outcome else "Not this time. Answer"
+    return f"{lead}: {choices[outcome].text.rstrip('.')}.\n{progress.reason}".strip()

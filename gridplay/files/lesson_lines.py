@@ -1,0 +1,42 @@
+"""A lesson file's lines, which keep their numbers so that a fault can name its line."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gridplay.errors import GridplayError
+
+_ENTRY = re.compile(r"([A-Za-z][\w -]{0,30}?)\s*[:=] ?(.*)")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    # The two sides of a `name: value` line; empty for any other.
+    name: str = ""
+    value: str = ""
+
+
+class LineFault(Exception):
+    """What is wrong and on which line; the file's name is still to be added."""
+
+
+def lines_of(text: str) -> list[Line]:
+    """The lines that are not blank. A gap in their numbers shows where a blank one was."""
+    stripped = enumerate((line.strip() for line in text.split("\n")), 1)
+    return [_line(number, line) for number, line in stripped if line]
+
+
+def _line(number: int, text: str) -> Line:
+    if entry := _ENTRY.fullmatch(text):
+        return Line(number, text, re.sub(r"[ -]", "_", entry[1].lower()), entry[2].strip())
+    return Line(number, text)
+
+
+@contextlib.contextmanager
+def blaming(line: Line) -> Iterator[None]:
+    try:
+        yield
+    except GridplayError as error:
+        raise LineFault(f"line {line.number}: {error}") from None

@@ -1,0 +1,141 @@
+"""What a student does on each page of the shipped lessons, by keys and clicks."""
+
+import numpy as np
+import pygame
+
+from gridplay.worlds.base import CONTINUES
+from gridplay.worlds.blobs import STRAIGHT, distance, pieces
+
+# The answer that each prediction's explanation is written for, by the page's title.
+ANSWERS = {
+    "Knowing nothing": "Below −100",
+    "The first update": "50",
+    "Where does it stop?": "At 500",
+    "Caring less about later": "At 200",
+    "Good enough?": "ε-greedy",
+    "ε-soft is the mirror": "ε = 0.9",
+    "Softmax": "Softmax",
+    "VDBE": "About −13",
+    "A big table": "Below 0",
+    "Much more practice": "Above 15",
+    "Train against a hunter": "Yes, it scores above 0",
+    "How many bins?": "20 bins each",
+    "A schedule for ε": "Linear",
+    "Is the last the best?": "An earlier one",
+    "Q-learning's path": "Along the edge",
+    "SARSA's path": "Further from the edge",
+    "Who earns more?": "SARSA",
+    "With no random moves": "About the same",
+}
+
+
+def press(robot, *keys):
+    for key in keys:
+        robot.press(key)
+        robot.settle()
+
+
+def until_done(robot, act, most=600):
+    for _ in range(most):
+        if robot.model.lesson.done:
+            return
+        act(robot)
+
+
+def run(robot):
+    if robot.model.screen == "train":
+        robot.press("4")
+    robot.press("space")
+    robot.wait_for(lambda: robot.model.lesson.done)
+
+
+def step(robot):
+    until_done(robot, lambda robot: press(robot, "n"))
+
+
+def walk(route):
+    keys = {"u": "up", "d": "down", "l": "left", "r": "right"}
+    return lambda robot: press(robot, *(keys[letter] for letter in route))
+
+
+def play(key_for):
+    """Play episode after episode, with a key for each state."""
+
+    def move(robot):
+        over = robot.snapshot.game.yours.outcome != CONTINUES
+        press(robot, "space" if over else key_for(robot.snapshot.scene.state))
+
+    return lambda robot: until_done(robot, move)
+
+
+def towards(cell, goal, avoid):
+    steps = {key: tuple(np.add(cell, step)) for key, step in STRAIGHT.items()}
+    return min(steps, key=lambda key: (steps[key] == avoid, distance(steps[key], goal)))
+
+
+def to_the_food(state, rng=np.random.default_rng(0)):  # noqa: B008
+    player, food, _, enemy = pieces(state)
+    # Now and then it heads for a corner, or an enemy in line with the food would hold it up.
+    return towards(player, food if rng.random() < 0.8 else rng.choice([0, 9], 2), enemy)
+
+
+def after_the_blob(state):
+    player, food, _, enemy = pieces(state)
+    return towards(enemy, player, food)
+
+
+def swing(robot):
+    """Hold the key for the way that the car is moving."""
+    while not robot.model.lesson.done:
+        if robot.snapshot.game.yours.outcome != CONTINUES:
+            press(robot, "space")
+        rightwards = robot.snapshot.scene.state[1] > 0
+        key = {"key": pygame.K_RIGHT if rightwards else pygame.K_LEFT, "mod": 0, "unicode": ""}
+        robot.post(pygame.KEYDOWN, **key)
+        robot.wait_for(
+            lambda was=rightwards: (
+                robot.snapshot.game.yours.outcome != CONTINUES
+                or (robot.snapshot.scene.state[1] > 0) != was
+            )
+        )
+        robot.post(pygame.KEYUP, **key)
+
+
+def raise_epsilon(robot):
+    press(robot, "4", "space")
+    robot.wait_for(lambda: robot.snapshot.finished)
+    assert not robot.model.lesson.done
+    robot.click("epsilon", 0.5)
+    run(robot)
+
+
+def restore_best(robot):
+    press(robot, "[", "[")
+    assert not robot.model.lesson.done
+    robot.click("best")
+
+
+TASKS = {
+    "States and actions": walk("ddrrrurrrrruuu"),
+    "Rewards": play(to_the_food),
+    "The best return": walk("u" + "r" * 11 + "d"),
+    "Actions can go wrong": play(lambda state: "right" if state[0] < 4 or state[0] == 8 else "up"),
+    "Six rooms": play(lambda state: "45315"[state[0]] if state[0] < 5 else "5"),
+    "The first update": step,
+    "Value flows backwards": step,
+    "The price of exploring": raise_epsilon,
+    "Catch it": play(after_the_blob),
+    "Catch it now": play(after_the_blob),
+    "Too weak to climb": swing,
+    "Go back to the best": restore_best,
+}
+
+
+def do_page(robot):
+    """Pick the expected answer, if there are any, and do the task. Most tasks are to run."""
+    page = robot.model.lesson.page
+    if page.choices:
+        robot.click(ANSWERS[page.title])
+    TASKS.get(page.title, run)(robot)
+    robot.settle()
+    robot.draw()

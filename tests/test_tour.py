@@ -1,0 +1,36 @@
+"""Everything that the guides point to exists."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def links(page):
+    return re.findall(r"\[([^\]]+)\]\(([^)#]+)[^)]*\)", (DOCS / page).read_text(encoding="utf-8"))
+
+
+def defined(body):
+    """Each name that a module or a class defines, with its definition."""
+    names = {node.name: node for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    names |= {ast.unparse(node.targets[0]): node for node in body if isinstance(node, ast.Assign)}
+    return names | {ast.unparse(n.target): n for n in body if isinstance(n, ast.AnnAssign)}
+
+
+@pytest.mark.parametrize("page", ["tour.md", "teachers.md", "lessons.md"])
+def test_every_linked_file_exists(page):
+    assert links(page)
+    assert [target for _, target in links(page) if not (DOCS / target).exists()] == []
+
+
+def test_every_name_in_the_tour_is_defined_in_the_file_it_links_to():
+    named = [(text.strip("`"), path) for text, path in links("tour.md") if path.endswith(".py")]
+    assert len(named) > 30
+    for name, path in named:
+        node = ast.parse((DOCS / path).read_text(encoding="utf-8"))
+        for part in name.split("."):
+            assert part in defined(node.body), f"{path} has no {name}"
+            node = defined(node.body)[part]
