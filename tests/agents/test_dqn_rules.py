@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+from gridplay.agents.dqn.dueling import dueling_q, dueling_slope
 from gridplay.agents.dqn.layers import Weights, backward, forward
 from gridplay.agents.dqn.learner import Learner, rate_at
 from gridplay.agents.dqn.losses import LossLog
-from gridplay.agents.dqn.network import Inputs, Network, dueling_q
+from gridplay.agents.dqn.network import Inputs, Network
 from gridplay.agents.dqn.optimiser import Adam
 from gridplay.agents.dqn.replay import NO_STEP, Replay
 from gridplay.agents.dqn.targets import later_worth, loss_and_slopes, n_step_targets
@@ -64,12 +65,22 @@ def test_masks_come_before_the_mean():
 
 
 def test_dueling_baseline_is_per_state_and_over_legal_actions():
-    outputs = torch.tensor([[[1.0, 2, 6, 10]], [[100.0, 100, 100, 0]]])
-    assert dueling_q(outputs, "mean", None).tolist() == [[[8, 9, 13]], [[0, 0, 0]]]
+    outputs = np.array([[[1.0, 2, 6, 10]], [[100.0, 100, 100, 0]]])
+    assert dueling_q(outputs, "mean", None).round(4).tolist() == [[[8, 9, 13]], [[0, 0, 0]]]
     assert dueling_q(outputs, "max", None).tolist() == [[[5, 6, 10]], [[0, 0, 0]]]
-    legal = torch.tensor([[[True, True, False]]] * 2)
+    legal = np.array([[[True, True, False]]] * 2)
     assert dueling_q(outputs, "mean", legal)[0, 0, :2].tolist() == [9.5, 10.5]
     assert dueling_q(outputs, "max", legal)[0, 0, :2].tolist() == [9, 10]
+
+
+@pytest.mark.parametrize("kind", ["mean", "max"])
+@pytest.mark.parametrize("legal", [None, np.array([[[True, False, True]]])])
+def test_dueling_slopes_match_small_nudges(kind, legal):
+    outputs, slope = np.array([[[1.0, 7, 3, 10]]]), np.array([[[2.0, 0, -5]]])
+    q = dueling_q(outputs, kind, legal)
+    nudged = [((dueling_q(outputs + d, kind, legal) - q) * slope).sum() for d in np.eye(4) / 100]
+    found = dueling_slope(outputs, kind, legal, slope)
+    np.testing.assert_allclose(found.ravel(), np.array(nudged) * 100, atol=1e-5)
 
 
 @pytest.mark.parametrize("inputs", [torch.tensor([0, 2, 2, 1]), torch.arange(12.0).view(4, 3) - 5])

@@ -1,5 +1,7 @@
 """A gradient update in words and numbers, for the step panel."""
 
+from collections.abc import Callable
+
 from gridplay.agents.base import Line
 from gridplay.agents.dqn.learner import Update
 from gridplay.agents.explain import number_format, operand, plain
@@ -21,16 +23,16 @@ def explain(update: Update, settings: Settings, whose: str, head: int = 0) -> li
     i = int(batch.masks[:, head].argmax())
     q, target, worth = (float(a[i, head]) for a in (update.q, update.targets, update.worth))
     n, rewards = int(batch.lengths[i]), float(batch.rewards[i])
-    show = number_format(q, target, rewards)
+    show = _format(q, target, rewards, worth)
     r, power = ("r", "") if n == 1 else ("R", str(n).translate(_RAISED))
     if batch.terminal[i]:
         aim = Line(f"target = {r} (nothing follows)", show(target))
     else:
         terms = f"{show(rewards)} + {plain(round(settings.gamma**n, 3))} × {operand(show(worth))}"
         aim = Line(f"target = {r} + γ{power} · {_worth(settings)}", _equation(terms, show(target)))
-    source = "r is its reward" if n == 1 else f"R is its next {n} rewards, discounted"
+    source = "r is its reward" if n == 1 else f"R is {n} rewards, discounted"
     return [
-        Line(whose + (", for this head" if heads > 1 else ""), source.replace("next ", "")),
+        Line(whose + (", for this head" if heads > 1 else ""), source),
         aim,
         Line(
             "error = target − Q",
@@ -38,6 +40,13 @@ def explain(update: Update, settings: Settings, whose: str, head: int = 0) -> li
         ),
         summary,
     ]
+
+
+def _format(*values: float) -> Callable[[float], str]:
+    """Large numbers lose their decimals, so that three of them fit on a line."""
+    if 1000 <= max(map(abs, values)) < 1e6:
+        return lambda value: plain(round(value))
+    return number_format(*values)
 
 
 def _worth(settings: Settings) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from gridplay.agents.base import Arrays
+from gridplay.agents.dqn.dueling import dueling_slope
 from gridplay.agents.dqn.frozen import Frozen
 from gridplay.agents.dqn.layers import Weights, backward, forward
 from gridplay.agents.dqn.network import Inputs, Network
@@ -68,18 +69,19 @@ class Learner:
 
         inputs = Inputs(network, batch.observations)
         values = forward(network.weights, inputs.x)
-        outputs = values[-1].requires_grad_(network.dueling != "none")
-        scaled_q = network.scaled_q(outputs, inputs)
+        outputs = network.by_head(values[-1], inputs)
+        every_q = network.q_from(outputs, inputs)
         taken = np.arange(len(targets)), slice(None), batch.actions
-        q = scaled_q.detach().numpy()[taken] / scale
+        q = every_q[taken]
         self._guard(q, targets, batch, settings)
         loss, slopes = loss_and_slopes((targets - q) * scale, batch.masks, settings.loss == "huber")
 
-        slope = torch.zeros_like(scaled_q)
-        slope.numpy()[taken] = slopes  # the loss does not depend on the other actions' Q
-        if outputs.requires_grad:  # autograd shares it out between V and the advantages
-            (slope,) = torch.autograd.grad(scaled_q, outputs, slope)
-        backward(network.weights, values, slope.view_as(outputs), self.gradient)
+        slope = np.zeros_like(every_q)
+        slope[taken] = slopes  # the loss does not depend on the other actions' Q
+        if network.dueling != "none":
+            slope = dueling_slope(outputs, network.dueling, inputs.legal, slope)
+        at_outputs = torch.from_numpy(slope.reshape(len(slope), -1)).clone()
+        backward(network.weights, values, at_outputs, self.gradient)
         rate = rate_at(settings, episode)
         self.adam.step(self.gradient.vector, rate)
 

@@ -7,27 +7,12 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
+from gridplay.agents.dqn.dueling import dueling_q
 from gridplay.agents.dqn.layers import Weights, forward
 from gridplay.agents.policies import ILLEGAL
 from gridplay.settings import Settings
 from gridplay.worlds.base import Array, World, stream
 from gridplay.worlds.finite import FiniteWorld
-
-
-def dueling_q(outputs: Tensor, kind: str, legal: Tensor | None) -> Tensor:
-    """Q = V + A − (mean or max of A) (Wang and others, 2016).
-
-    The mean or max is over one state's legal actions, never over the batch.
-    """
-    advantage, value = outputs.split_with_sizes([outputs.shape[-1] - 1, 1], -1)
-    if kind == "max":
-        allowed = advantage if legal is None else advantage.where(legal, ILLEGAL)
-        baseline = allowed.amax(-1, keepdim=True)
-    elif legal is None:
-        baseline = advantage.mean(-1, keepdim=True)
-    else:
-        baseline = (advantage * legal).sum(-1, keepdim=True) / legal.sum(-1, keepdim=True)
-    return advantage + (value - baseline)
 
 
 class Inputs:
@@ -38,11 +23,11 @@ class Inputs:
         rows = observations[:, 0].astype(np.int64) if network.one_hot else None
         # Cloning aligns the memory, on which the last bit of a matrix product can depend.
         self.x = torch.from_numpy(world.features(observations) if rows is None else rows).clone()
-        self.legal: Tensor | None = None
+        self.legal: Array | None = None
         if world.legal is not None:
             legal = world.legal[rows][:, None]
-            # Nothing is legal where an episode has ended, yet the arithmetic must stay finite.
-            self.legal = torch.from_numpy(legal | ~legal.any(-1, keepdims=True))
+            # If nothing is legal where an episode has ended, the arithmetic must still be finite.
+            self.legal = legal | ~legal.any(-1, keepdims=True)
         self.prior = forward(network.prior, self.x)[-1] if network.prior else None
 
 
@@ -80,21 +65,21 @@ class Network:
             part *= size / (spread or 1)
         return prior
 
-    def by_head(self, outputs: Tensor, inputs: Inputs) -> Tensor:
+    def by_head(self, last_layer: Tensor, inputs: Inputs) -> Array:
         """Shaped (observations, heads, actions), with V as one more action if it is dueling."""
-        if inputs.prior is not None:
-            outputs = outputs + inputs.prior
-        return outputs.view(outputs.shape[0], self.heads, self.sizes[-1] // self.heads)
+        outputs = (last_layer if inputs.prior is None else last_layer + inputs.prior).numpy()
+        return outputs.reshape(len(outputs), self.heads, self.sizes[-1] // self.heads)
 
-    def scaled_q(self, outputs: Tensor, inputs: Inputs) -> Tensor:
-        """From the last layer's outputs, Q times the reward scale: what the network learns."""
-        outputs = self.by_head(outputs, inputs)
-        return outputs if self.dueling == "none" else dueling_q(outputs, self.dueling, inputs.legal)
+    def q_from(self, outputs: Array, inputs: Inputs) -> Array:
+        """Q in the world's units, shaped (observations, heads, actions)."""
+        if self.dueling != "none":
+            outputs = dueling_q(outputs, self.dueling, inputs.legal)
+        return outputs / self.scale
 
     def q_by(self, weights: Weights, inputs: Inputs) -> Array:
-        """Q in the world's units, −∞ where illegal, shaped (observations, heads, actions)."""
-        q = self.scaled_q(forward(weights, inputs.x)[-1], inputs).numpy() / self.scale
-        return q if inputs.legal is None else np.where(inputs.legal.numpy(), q, ILLEGAL)
+        """The same by these weights, with −∞ where illegal."""
+        q = self.q_from(self.by_head(forward(weights, inputs.x)[-1], inputs), inputs)
+        return q if inputs.legal is None else np.where(inputs.legal, q, ILLEGAL)
 
     def q(self, observations: Array) -> Array:
         return self.q_by(self.weights, Inputs(self, observations))
@@ -103,4 +88,4 @@ class Network:
         """A dueling network's V(s), shaped (observations, heads)."""
         inputs = Inputs(self, observations)
         outputs = self.by_head(forward(self.weights, inputs.x)[-1], inputs)
-        return outputs.numpy()[..., -1] / self.scale
+        return outputs[..., -1] / self.scale
