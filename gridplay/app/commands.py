@@ -13,8 +13,8 @@ from gridplay.app.dialogs.frame import Prompt
 from gridplay.app.model import Model
 from gridplay.app.views.catalog import layers_of
 from gridplay.settings import FIELDS
-from gridplay.settings.command import command_for
 from gridplay.settings.showing import Control, Screen, Speed
+from gridplay.training.command import command_for
 
 T = TypeVar("T")
 EVERYWHERE: tuple[Screen, ...] = get_args(Screen)
@@ -133,9 +133,9 @@ def _theme(model: Model) -> None:
 
 
 def ask_for_gym(model: Model) -> None:
-    help = "The ID of an environment that publishes its transition table, such as Taxi-v4."
+    help = "The ID of an environment that publishes its transition table, such as Taxi."
     accept = lambda text: documents.open_world(model, "gym:" + text.strip().removeprefix("gym:"))  # noqa: E731
-    model.dialog = Prompt("Open a Gymnasium world", help, "Taxi-v4", accept)
+    model.dialog = Prompt("Open a Gymnasium world", help, "Taxi", accept)
 
 
 def _speed(speed: Speed, key: str, help: str) -> Command:

@@ -67,7 +67,7 @@ def _network(robot: Robot, folder: Path) -> str:
 
 
 def _worlds(robot: Robot, _: Path) -> str:
-    model, names = robot.model, [*TITLES, "gym:Taxi-v4"]
+    model, names = robot.model, [*TITLES, "gym:Taxi"]
     for name in names:
         model.start(settings_for(name, {"episodes": 20}))
         robot.train()

@@ -8,7 +8,7 @@ from typing import Any
 from gridplay.errors import GridplayError
 from gridplay.folders import ASSETS
 from gridplay.settings.exploration import MOST_EPISODES, PARAMETER, SCHEDULE_PARTS
-from gridplay.settings.fields import FIELDS, changed, field_named
+from gridplay.settings.fields import FIELDS, changed, field_meant, field_named
 from gridplay.settings.schema import Settings
 
 SCHEDULED = tuple(dict.fromkeys(PARAMETER.values()))
@@ -70,10 +70,7 @@ def as_asked(settings: Settings, asked: Mapping[str, Any]) -> Settings:
     """
     values = {field_named(name).name: value for name, value in asked.items()}
     chosen = changed(settings, {n: values[n] for n in ("agent", "policy") if n in values})
-    if chosen.policy == "epsilon-soft":
-        values = {f"soft_{n}" if n.startswith("epsilon") else n: v for n, v in values.items()}
-    if chosen.uses_network and "alpha" in values:
-        values["learning_rate"] = values.pop("alpha")
+    values = {field_meant(name, chosen).name: value for name, value in values.items()}
     for name in SCHEDULED:
         parts = {part for part in SCHEDULE_PARTS if f"{name}_{part}" in values}
         if "decay" in parts:

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gridplay.errors import GridplayError
-from gridplay.settings import Settings, changed, differences, field_named
+from gridplay.settings import Settings, field_named
 from gridplay.settings.fields import check_applies
-from gridplay.settings.presets import as_asked, defaults
-from gridplay.settings.world import WorldSettings
-from gridplay.worlds.catalog import redescribe
+from gridplay.settings.presets import as_asked
+from gridplay.training.adjust import with_agent
 
 MOST_ARMS = 20
 
@@ -34,19 +33,9 @@ def arms_for(
     arms = []
     for given in values:
         value = field.parse(given, base.kind)
-        start = _with_agent(base, value, preset) if field.name == "agent" else base
+        start = with_agent(base, value, preset) if field.name == "agent" else base
         name = "" if field.name in ("agent", "policy") else f"{field.flag[2:]}="
         arms.append(Arm(name + field.shown(value), as_asked(start, {**asked, field.name: value})))
     if arms:
         check_applies([field.name, *asked], *(arm.settings for arm in arms))
     return arms
-
-
-def _with_agent(base: Settings, agent: str, preset: str | None) -> Settings:
-    """Another agent's defaults, with as many of the user's changes as make sense for it."""
-    old, new = (defaults(redescribe(base), name, preset) for name in (base.agent, agent))
-    kept = {name: getattr(base, name) for name in ("seed", *WorldSettings.__struct_fields__)}
-    # A table's millions of episodes would take a network days, so nothing else crosses over.
-    if new.uses_network == base.uses_network:
-        kept |= differences(old, base)
-    return changed(new, kept)

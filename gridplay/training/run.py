@@ -154,7 +154,8 @@ class Run:
     def _next_checkpoint(self) -> int:
         self.ensure_scored()
         settings = self.settings
-        every = settings.checkpoint_every or max(1, settings.episodes // CHECKPOINTS_PER_RUN)
+        least = 10 if settings.uses_network else 1  # scoring a network costs more than an episode
+        every = settings.checkpoint_every or max(least, settings.episodes // CHECKPOINTS_PER_RUN)
         return min((self.history.episodes // every + 1) * every, settings.episodes)
 
     def _checkpoint_if(self, due: int) -> None:

@@ -43,7 +43,7 @@ def start(robot, world, **asked):
     ("world", "asked"),
     [
         *((name, {}) for name in TITLES),
-        ("gym:Taxi-v4", {}),
+        ("gym:Taxi", {}),
         ("blobs", {"moves": "king", "size": 4, "policy": "vdbe", "foods": 2}),
         ("maze", {"agent": "sarsa", "trace_decay": 0.9, "policy": "softmax"}),
         ("mountain-car", {"agent": "dqn", "dueling": "mean"}),

@@ -27,7 +27,7 @@ needs_x = pytest.mark.skipif(
 )
 
 
-def until(condition, seconds=90):
+def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"

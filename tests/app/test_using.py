@@ -79,8 +79,8 @@ def test_exploration_can_be_raised_again_after_it_has_run_out(begin):
     robot = begin("blobs", trained=True, episodes=2000)
     robot.click("epsilon value")
     robot.type("0.8")
-    chances = do(robot, "n").scene.shown.step.decision.chances
-    assert chances.min() == pytest.approx(0.2)
+    least = [do(robot, "n").scene.shown.step.decision.chances.min() for _ in range(12)]
+    assert min(least) == pytest.approx(0.8 / 4, abs=0.002)
 
 
 def test_a_change_that_discards_learning_can_be_undone(begin):

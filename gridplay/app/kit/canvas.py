@@ -62,8 +62,8 @@ class Canvas:
     ) -> FRect:
         pixels = self.pixels(size)
         if width is not None:
-            whole = text
-            text, pixels = fonts.fitted(text, face, pixels, self.pixels(width))
+            whole, smallest = text, self.pixels(min(size * 0.76, 10))
+            text, pixels = fonts.fitted(text, face, pixels, smallest, self.pixels(width))
             self.shortened += [text] * (text != whole)
         picture = fonts.rendered(text, face, pixels, colour or self.theme.text)
         return self._write(text, picture, at, anchor)

@@ -48,9 +48,8 @@ def rendered(text: str, face: Face, pixels: int, colour: str, wrap: int = 0) -> 
 
 
 @functools.lru_cache(1024)
-def fitted(text: str, face: Face, pixels: int, width: int) -> tuple[str, int]:
+def fitted(text: str, face: Face, pixels: int, smallest: int, width: int) -> tuple[str, int]:
     """The text and size that fit a width: a little smaller if that is enough, else cut short."""
-    smallest = round(pixels * 0.76)
     for size in range(pixels, smallest - 1, -1):
         if width_of(text, face, size) <= width:
             return text, size

@@ -98,14 +98,12 @@ class CarView(WorldView[MountainCar]):
                 rect.width,
             )
 
-    def _draw_map(
-        self, canvas: Canvas, rect: FRect, colours: Array | None, title: str = "velocity"
-    ) -> Plot:
+    def _draw_map(self, canvas: Canvas, rect: FRect, colours: Array | None) -> Plot:
         rect = centred(
             rect, min(rect.width, rect.height * 1.5), min(rect.height, rect.width * 1.25)
         )
         muted = canvas.theme.muted
-        canvas.label(cut_top(rect, 18, 4), title, 12.5, muted)
+        canvas.label(cut_top(rect, 18, 4), "velocity", 12.5, muted)
         below = cut_bottom(rect, 16)
         plot = Plot(canvas, rect, *self._ranges)
         canvas.text("position", (plot.area.centerx, below.centery), 12.5, muted, anchor="center")
@@ -135,7 +133,7 @@ class CarView(WorldView[MountainCar]):
             share = numbers.percent(round(best.sum() / max(scene.known.sum(), 1), 2))
             shown = np.where((best | ~scene.known)[..., None], colours, rgb(canvas.theme.card))
             plot = self._draw_map(canvas, panel, shown)
-            title = f"{self.world.actions[action]}: best in {share}"
+            title = f"{self.world.actions[action]}: {'best in ' * (panel.width > 130)}{share}"
             canvas.text(
                 title,
                 (panel.centerx, plot.area.top - 36),

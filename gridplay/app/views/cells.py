@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -64,12 +65,17 @@ def _draw_wedges(
 
 
 def draw_numbers(canvas: Canvas, board: Board, heat: Heat, directions: Sequence[Cell]) -> None:
-    side, show = board.side, numbers.count if heat.log else numbers.brief
+    side = board.side
+    show = (
+        numbers.count
+        if heat.log
+        else partial(numbers.brief, most_decimals=2 if heat.by_action else 3)
+    )
     places = np.argwhere(np.isfinite(heat.values))
     centres = board.centres(places[:, :2])
     if heat.by_action:
-        centres += np.array(directions)[places[:, 2], ::-1] * side * 0.3
-        size, width = min(side * 0.15, 14), side * 0.36
+        centres += np.array(directions)[places[:, 2], ::-1] * side * 0.29
+        size, width = min(side * 0.15, 14), side * 0.37
     else:
         centres[:, 1] -= side * 0.22
         size, width = min(max(side * 0.24, 11), 18), side - 5

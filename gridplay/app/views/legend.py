@@ -58,7 +58,9 @@ def _ends(heat: Heat) -> tuple[str, str]:
 
 def draw_legend(canvas: Canvas, rect: FRect, heat: Heat | None, keys: list[Key]) -> None:
     theme, rect, keys = canvas.theme, rect.copy(), keys + _heat_keys(canvas.theme, heat)
-    row_height = min(22.0, rect.height * 0.66 / max(len(keys), 1))
+    room = rect.height - (70 if heat else 0)
+    keys = keys[-max(int(room / 13), 1) :]  # the first are the most obvious
+    row_height = min(22.0, room / max(len(keys), 1), max(rect.height * 0.6 / max(len(keys), 1), 13))
     if heat:
         canvas.label(cut_top(rect, 18, 6), heat.title, 12.5, theme.muted)
         scale = cut_top(rect, min(rect.height - len(keys) * row_height - 10, 240), 10)

@@ -59,18 +59,14 @@ class MapView(GridView[GridMap]):
                 if kind in ("start", "jump"):  # in a corner, since these cells have values too
                     canvas.shapes(shape, places + side * 0.33, max(side * 0.22, 6), colour)
                 else:
-                    size = side * (0.4 if kind == "cliff" else 0.6)
-                    canvas.shapes(
-                        shape,
-                        places,
-                        max(size, 8 if kind == "goal" else side if side < 9 else 3),
-                        colour,
-                    )
+                    least = 8 if kind == "goal" else min(side, 8)  # so that it shows on a large map
+                    size = max(side * (0.4 if kind == "cliff" else 0.6), least)
+                    canvas.shapes(shape, places, size, colour)
         for source, target in list(world.jumps.items())[:20]:
             canvas.dashes(board.centres([source, target]) + side * 0.33, theme.gold, 2, 4)
         if side >= 14:
             self._draw_wind(canvas, board)
-        if side >= 40:
+        if side >= 40 and look.layer != "actions":
             for cell in np.argwhere(np.isfinite(world.cell_rewards)):
                 x, y = board.centres(cell) + np.array((-0.44, 0.35)) * side
                 label = numbers.signed(world.cell_rewards[tuple(cell)])

@@ -17,14 +17,14 @@ def score(value: float) -> str:
     return f"{value:z.{1 if abs(value) >= 10 else 2}f}".replace("-", "−")
 
 
-def brief(value: float) -> str:
+def brief(value: float, most_decimals: int = 3) -> str:
     """Three digits, for the inside of a cell."""
-    if abs(value) >= 1000:
+    if abs(value) >= 1000 or value == 0:
         return count(value)
     decimals = (
         0 if abs(value) >= 99.95 else 1 if abs(value) >= 9.995 else 2 if abs(value) >= 1 else 3
     )
-    return f"{value:z.{decimals}f}".replace("-", "−")
+    return f"{value:z.{min(decimals, most_decimals)}f}".replace("-", "−")
 
 
 def signed(value: float) -> str:

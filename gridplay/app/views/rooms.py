@@ -151,7 +151,7 @@ class RoomsView(WorldView[RewardMatrix]):
         theme, rooms, names = canvas.theme, self.world.rows, self.world.names
         heat, head = Heat(title, values), cut_top(rect, 18)
         high = min((rect.height - 16) / rooms, 44)
-        wide = min((rect.width - 22) / rooms, high * 1.9)
+        wide = min((rect.width - 22) / rooms, max(high * 1.9, 32))
         area = FRect(rect.left + 22, rect.top + 16, wide * values.shape[1], high * rooms)
         board = Board(area, *values.shape)
         self.boards.append(board)
@@ -160,7 +160,7 @@ class RoomsView(WorldView[RewardMatrix]):
             draw_scale_row(canvas, head, heat, 30)
         filled = heat.colours(theme) if coloured else rgb(theme.band)
         canvas.image(np.where(np.isfinite(values)[..., None], filled, rgb(theme.floor)), area)
-        if high >= 14:
+        if high >= 13 and wide >= 22:
             for index, name in enumerate(names):
                 x, y = board.centres((index, index))
                 canvas.fill(FRect(area.left, y + high / 2 - 1, area.width, 1), theme.card)

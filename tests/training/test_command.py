@@ -9,7 +9,7 @@ from gridplay.cli.parser import parse
 from gridplay.cli.worlds import settings_in
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, changed, differences
-from gridplay.settings.command import command_for
+from gridplay.training.command import command_for
 from gridplay.settings.presets import defaults, preset_names
 from gridplay.worlds.catalog import TITLES, describe_text, settings_for
 
