@@ -91,6 +91,12 @@ def _draw_next(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
     ):
         model.link.send("restore", viewing)
     draw_best_buttons(ui, model, column, snapshot)
+    if viewing is not None:
+        note(
+            ui.canvas,
+            column,
+            "Every view shows what the agent knew then. Run goes on from the latest episode.",
+        )
 
 
 def _draw_game(ui: Ui, model: Model, column: FRect, snapshot: Snapshot, game: GameView) -> None:

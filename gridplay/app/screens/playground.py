@@ -41,7 +41,7 @@ def draw_playground(ui: Ui, model: Model, rect: FRect) -> None:
         card(ui.canvas, rect)
         ui.canvas.text(model.link.busy, rect.center, 15, ui.canvas.theme.muted, anchor="center")
         return
-    settings, chart_height = snapshot.settings, min(max(rect.height * 0.27, 140), 260)
+    settings, chart_height = snapshot.settings, min(max(rect.height * 0.28, 160), 260)
     # Where a step has more to show, its panel takes the whole height and the chart gives way.
     tall = settings.agent == "bootstrapped-dqn" or (
         settings.uses_network and settings.dueling != "none"

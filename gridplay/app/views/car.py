@@ -11,7 +11,7 @@ from gridplay.app.views import numbers
 from gridplay.app.views.base import Board, Cell, Look, WorldView
 from gridplay.app.views.cells import draw_arrows, draw_probe_mark
 from gridplay.app.views.heat import Heat, best_of, heat_of, rgb
-from gridplay.app.views.legend import LEGEND_WIDTH, Key, draw_legend
+from gridplay.app.views.legend import FLAT_HEIGHT, LEGEND_WIDTH, Key, draw_flat_legend, draw_legend
 from gridplay.app.views.plot import Plot
 from gridplay.app.views.surface import draw_surface
 from gridplay.session.messages import Scene
@@ -43,7 +43,8 @@ class CarView(WorldView[MountainCar]):
         if look.layer == "plain":
             self._draw_hill(canvas, rect, scene, look)
             return
-        legend = cut_right(rect, LEGEND_WIDTH, 14)
+        flat = rect.width < 560
+        legend = cut_bottom(rect, FLAT_HEIGHT) if flat else cut_right(rect, LEGEND_WIDTH, 14)
         heat = heat_of(scene, "values" if look.layer == "actions" else look.layer)
         keys = [Key("dot", theme.enemy, "the car"), Key("dashes", theme.text, "greedy path")]
         keys = keys[: 1 + bool(scene.shown.plan)]
@@ -60,7 +61,8 @@ class CarView(WorldView[MountainCar]):
                 draw_arrows(canvas, self.boards[0], heat, PUSHES, smallest=17)
                 keys += [Key("arrow", theme.arrow, "push"), Key("ring", theme.arrow, "no push")]
             self._draw_trajectory(plot, scene, look)
-        draw_legend(canvas, centred(legend, legend.width, min(legend.height, 380)), heat, keys)
+        draw = draw_flat_legend if flat else draw_legend
+        draw(canvas, centred(legend, legend.width, min(legend.height, 380)), heat, keys)
 
     def _draw_hill(self, canvas: Canvas, rect: FRect, scene: Scene, look: Look) -> None:
         theme, step = canvas.theme, scene.shown.step

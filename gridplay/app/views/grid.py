@@ -65,7 +65,7 @@ class GridView(WorldView[W]):
         traced = heat is not None and "traces" in scene.layers
         if traced:
             _draw_traces(canvas, lower, scene.layers["traces"])
-        self._draw_paths(canvas, lower, scene, look)
+        self._draw_paths(canvas, lower, scene, look, faint=written)
         if heat:
             cells.draw_arrows(canvas, board, heat, self.directions, drop)
         if heat and written:
@@ -92,18 +92,21 @@ class GridView(WorldView[W]):
         start = np.array(cell_of(scene.shown.step.before)) if scene.shown.step else end
         return board.centres(start + (end - start) * look.progress)
 
-    def _draw_paths(self, canvas: Canvas, board: Board, scene: Scene, look: Look) -> None:
-        width = min(max(board.side * 0.07, 1.5), 4)
+    def _draw_paths(
+        self, canvas: Canvas, board: Board, scene: Scene, look: Look, faint: bool
+    ) -> None:
+        """A faint trail leaves the numbers that it crosses readable."""
+        theme, width = canvas.theme, min(max(board.side * 0.07, 1.5), 4)
         if len(scene.shown.plan) > 1:
             # A plan that walks in circles is drawn only as far as it reaches new cells.
             path = [self.cell_of(state) for state in scene.shown.plan]
             newest = path.index(list(dict.fromkeys(path))[-1])
-            canvas.dashes(board.centres(path[: newest + 2]), canvas.theme.text, width * 0.75, 5)
+            canvas.dashes(board.centres(path[: newest + 2]), theme.text, min(width, 2), 5)
         path = [self.cell_of(state) for state in scene.shown.trail[-LONGEST_TRAIL:]]
         if len(path) > 1:
             points = board.centres(path)
             points[-1] = self.gliding(board, scene, look, self.cell_of)
-            canvas.line(points, canvas.theme.accent, width)
+            canvas.line(points, theme.card if faint else theme.accent, width)
 
 
 def _arranged(canvas: Canvas, rect: FRect, rows: int, columns: int) -> tuple[Board, FRect]:

@@ -23,7 +23,7 @@ def ticks(low: float, high: float, most: float) -> list[float]:
         if len(steps) > most + 1 and len(found) >= 2:
             break
         found = [i * step for i in steps]
-    return found
+    return found if len(found) <= max(most + 1, 2) else [found[0], found[-1]]
 
 
 def span(*arrays: Iterable[float]) -> Range:

@@ -60,9 +60,12 @@ class RoomsView(WorldView[RewardMatrix]):
             graph, first, second = columns(rect, 3, 12)
         else:
             graph = cut_left(rect, rect.width * 0.5, 12)
-            first, second = cut_top(rect, rect.height / 2 - 2, 4), rect
+            # Where there is room for the numbers of only one matrix, Q has it.
+            both = rect.height / 2 >= 36 + 13 * min(self.world.rows, 6) or look.layer == "plain"
+            first, second = cut_top(rect, rect.height / 2 - 2 if both else 0, 4 * both), rect
         self._draw_graph(canvas, graph, scene, look, heat)
-        self._draw_matrix(canvas, first, "R", self.world.rewards, scene, coloured=False)
+        if first.height:
+            self._draw_matrix(canvas, first, "R", self.world.rewards, scene, coloured=False)
         if look.layer == "visits":
             visits = scene.layers["visits"].T.astype(float)
             self._draw_matrix(canvas, second, "Visits", visits, scene)
