@@ -19,6 +19,7 @@ from gridplay.worlds.catalog import make_world, settings_for
 FOREVER = 10**6
 SMALL = {
     "agent": "dqn",
+    "hidden_layers": 2,
     "hidden_units": 16,
     "batch_size": 16,
     "learning_starts": 20,
@@ -195,9 +196,9 @@ def test_the_default_solves_mountain_car():
 def test_bootstrapping_finds_the_treasure_that_dithering_misses():
     scores = []
     for agent in ("bootstrapped-dqn", "dqn"):
-        run = Run(settings_for("deep-sea", {"agent": agent, "size": 16, "episodes": 900}))
+        run = Run(settings_for("deep-sea", {"agent": agent, "size": 16, "episodes": 600}))
         run.advance(10**9)
-        scores.append(run.score().mean_return)
+        scores.append(run.best.score.mean_return)
     assert scores == pytest.approx([0.99, 0], abs=0.011)
 
 

@@ -38,6 +38,7 @@ ZOO_THEIRS = {
 # The same in our terms: 600 steps are 300 updates, and the first fifth is 120 full episodes.
 # Ours still scales its inputs, and does not clip gradients.
 ZOO_OURS = {
+    "hidden_layers": 2,
     "hidden_units": 256,
     "learning_rate": 0.004,
     "rate_half_life": None,
@@ -140,6 +141,7 @@ def timed(world, seed, asked, test_episodes):
 def seconds_to_treasure(seed, size):
     """Until the vote takes the treasure; infinite if that is more than a minute."""
     asked = {"agent": "bootstrapped-dqn", "size": size, "episodes": 10**6, "checkpoint_every": 50}
+    asked["rate_half_life"] = None  # the default's decay is for a run of 2,000 episodes
     run, start = new_run("deep-sea", seed, asked), time.perf_counter()
     while time.perf_counter() - start < 60:
         run.advance(2**62, run.history.episodes + 50)
