@@ -18,7 +18,7 @@ def handle(model: Model, message: Message) -> None:
         if message.opened:
             model.lesson = None
             model.ask(probe=None, sweeps=None, window=None)
-            model.show("train" if model.screen != "play" else "play")
+            model.show("train")
     elif isinstance(message, Readings):
         text = "The file does not say. Pick what its author meant: a wrong reading can score more."
         options = [

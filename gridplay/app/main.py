@@ -17,7 +17,7 @@ from gridplay.app import documents
 from gridplay.app.dialogs.welcome import draw_welcome
 from gridplay.app.kit.shapes import sprite
 from gridplay.app.model import Model
-from gridplay.app.shell import Shell
+from gridplay.app.shell import DESIGNED, Shell
 from gridplay.errors import GridplayError
 from gridplay.files.log import log_error, log_path
 from gridplay.files.preferences import (
@@ -98,7 +98,11 @@ def _close(model: Model) -> None:
 class Window:
     def __init__(self, model: Model) -> None:
         self.model, desktop = model, pygame.display.get_desktop_sizes()[0]
-        sides = zip(model.preferences.size, desktop, SMALLEST_WINDOW, strict=True)
+        first = max(DESIGNED, (desktop[0] * 2 // 3, desktop[1] * 2 // 3))
+        sides = zip(model.preferences.size or first, desktop, SMALLEST_WINDOW, strict=True)
+        if pygame.display.get_driver() == "x11":
+            # Otherwise SDL copies each frame through OpenGL, which is slow without a GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         size = [max(min(wanted, most), least) for wanted, most, least in sides]
         self.window = pygame.Window("gridplay", size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = SMALLEST_WINDOW
@@ -143,7 +147,7 @@ class Window:
             ) if self._full_screen else self.window.set_windowed()
         if not shell.wants_frame():
             return False
-        shell.frame(self.window.get_surface())
+        shell.catch_up(self.window.get_surface())
         self.window.flip()
         if not self._full_screen:
             self.model.preferences.size = self.window.size

@@ -91,11 +91,18 @@ class Shell:
         due = self.ui.wake_at is not None and time.monotonic() >= self.ui.wake_at
         return self.stale or due or bool(self.events)
 
+    def catch_up(self, surface: pygame.Surface) -> None:
+        """Draw frames until the input has been dealt with, or it is time to show one anyway."""
+        deadline = time.monotonic() + 0.03
+        self.frame(surface)
+        while self.events and time.monotonic() < deadline:
+            self.frame(surface)
+
     def frame(self, surface: pygame.Surface) -> None:
         model, ui = self.model, self.ui
         scale, model.zoom = scale_for(surface.size, model.preferences.zoom)
         event = self.events.popleft() if self.events else None
-        if event and event.type == pygame.TEXTINPUT and not model.dialog and self.events:
+        while event and self.events and not self._matters(event):
             event = self.events.popleft()
         ui.begin(Canvas(surface, scale, theme_named(model.preferences.theme)), event)
         with self._reporting_errors():
@@ -111,6 +118,11 @@ class Shell:
         self.stale = event is not None and (
             event.type != pygame.MOUSEMOTION or ui.active is not None
         )
+
+    def _matters(self, event: pygame.Event) -> bool:
+        if event.type == pygame.KEYUP:
+            return self.model.screen == "play"
+        return event.type != pygame.TEXTINPUT or self.model.dialog is not None
 
     def _draw(self) -> None:
         model, ui, canvas = self.model, self.ui, self.ui.canvas

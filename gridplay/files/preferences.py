@@ -14,7 +14,7 @@ MOST_RECENT = 8
 class Preferences(msgspec.Struct):
     theme: Literal["light", "dark"] = "light"
     zoom: Annotated[int, msgspec.Meta(ge=100, le=200)] | None = None  # per cent; None fits
-    size: tuple[int, int] = (1280, 720)
+    size: tuple[int, int] | None = None
     welcomed: bool = False
     recent: list[str] = []
     # The autosave of the run that was open at the last exit, if it was not saved otherwise.

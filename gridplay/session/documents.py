@@ -66,8 +66,11 @@ class Documents:
         undoable = self.session.run.has_work
         self.session.adopt(Autosave(opened.run, path if path.suffix == ".gridplay" else None))
         self.session.show_plan()
+        self.session.origin = f"{path.name}: {opened.how}"
         if not quietly:
-            self.session.tell(Notice(opened.how, undoable=undoable, file=path, opened=True))
+            self.session.tell(
+                Notice(f"Opened {path.name}.", undoable=undoable, file=path, opened=True)
+            )
 
     def save(self, path: Path, checkpoint: int | None = None) -> None:
         """Save the run, or the run as it was at a checkpoint."""

@@ -132,6 +132,7 @@ class Snapshot:
     probe: Probe | None
     game: GameView | None
     comparison: ComparisonView | None
+    origin: str  # how its file was read, if it came from one
     advice: str
     busy: str
     can_undo: bool

@@ -44,6 +44,7 @@ class Reporter:
             probe=self._probe(),
             game=session.game.view if session.game else None,
             comparison=self._comparison(),
+            origin=session.origin,
             advice=next(iter(run.world.remarks), "") or diagnose(run, optimum) or "",
             busy=self._busy(),
             can_undo=session.displaced is not None,

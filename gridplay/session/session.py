@@ -55,7 +55,7 @@ class Session:
     def _show(self, autosave: Autosave) -> None:
         self.run, self.autosave = autosave.run, autosave
         self.pacer = Pacer(self.run, self._speed)
-        self.rewinder = Rewinder()
+        self.rewinder, self.origin = Rewinder(), ""
         self.viewing: Checkpoint | None = None
         self.still: Shown | None = None  # a greedy path, shown in place of the training
         self._more = self.run.settings.episodes

@@ -115,18 +115,21 @@ class Canvas:
         area, corner = self.pixel_rect(rect), self.pixels(radius)
         if border:
             edge = self.pixels(1)
-            self._rounded(area, border, corner)
+            self._rounded(area, border, corner, hollow=True)
             area, corner = area.inflate(-2 * edge, -2 * edge), corner - edge
         self._rounded(area, fill, corner)
 
-    def _rounded(self, area: pygame.Rect, colour: str, corner: int) -> None:
+    def _rounded(self, area: pygame.Rect, colour: str, corner: int, hollow: bool = False) -> None:
         corner = max(min(corner, area.width // 2, area.height // 2), 0)
         if corner:
             disc = sprite("dot", 2 * corner, colour)
             lefts, tops = (area.left, area.right - 2 * corner), (area.top, area.bottom - 2 * corner)
             self.surface.fblits([(disc, at) for at in itertools.product(lefts, tops)])
         side = pygame.Rect(area.left, area.top + corner, corner, area.height - 2 * corner)
-        for part in (area.inflate(-2 * corner, 0), side, side.move(area.width - corner, 0)):
+        middle = area.inflate(-2 * corner, 0)
+        cap = middle.move_to(height=corner)
+        middles = (cap, cap.move_to(bottom=area.bottom)) if hollow and corner else (middle,)
+        for part in (*middles, side, side.move(area.width - corner, 0)):
             self.surface.fill(colour, part.clip(self.surface.get_rect()))
 
     def outline(self, rect: FRect, colour: str, width: float = 2, radius: float = 8) -> None:

@@ -11,6 +11,7 @@ from gridplay.app.panels.buttons import command_button
 from gridplay.app.panels.chart import draw_best_buttons
 from gridplay.app.views import numbers
 from gridplay.app.views.step import draw_step
+from gridplay.app.views.words import LAYER_NAMES
 from gridplay.session.messages import GameView, Result, Snapshot
 from gridplay.worlds.base import CONTINUES, is_success
 
@@ -91,6 +92,10 @@ def _draw_next(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
     ):
         model.link.send("restore", viewing)
     draw_best_buttons(ui, model, column, snapshot)
+    if snapshot.origin and viewing is None and not snapshot.scene.shown.step:
+        note(ui.canvas, column, snapshot.origin, 13.5, ui.canvas.theme.text)
+        if button(ui, cut_top(column, 30, 8), "Show where it is wrong", LAYER_NAMES["check"][1]):
+            model.set_layer("check")
     if viewing is not None:
         note(
             ui.canvas,
