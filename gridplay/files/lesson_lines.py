@@ -8,6 +8,8 @@ from typing import NamedTuple
 from gridplay.errors import GridplayError
 
 _ENTRY = re.compile(r"([A-Za-z][\w -]{0,30}?)\s*[:=] ?(.*)")
+# Text pasted from a web page has no-break spaces, and a font cannot draw a NUL.
+_PLAIN = str.maketrans("\N{NO-BREAK SPACE}", " ", "\0")
 
 
 class Line(NamedTuple):
@@ -24,7 +26,7 @@ class LineFault(Exception):
 
 def lines_of(text: str) -> list[Line]:
     """The lines that are not blank. A gap in their numbers shows where a blank one was."""
-    stripped = enumerate((line.strip() for line in text.split("\n")), 1)
+    stripped = enumerate((line.strip() for line in text.translate(_PLAIN).split("\n")), 1)
     return [_line(number, line) for number, line in stripped if line]
 
 

@@ -10,11 +10,11 @@ from gridplay.errors import GridplayError
 from gridplay.files.lesson_checks import MOST_ARMS
 from gridplay.files.lesson_lines import Line, blaming
 from gridplay.settings import FIELDS, Field, Settings, differences, field_named
-from gridplay.settings.command import fewest_settings
 from gridplay.settings.fields import discards_learning, field_meant
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.settings.showing import Control, Layer, Measure, Screen, Speed
 from gridplay.training.adjust import with_agent
+from gridplay.training.command import fewest_settings
 from gridplay.training.compare_arms import arms_for
 from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world, redescribe
 

@@ -26,6 +26,14 @@ ANSWERS = {
     "SARSA's path": "Further from the edge",
     "Who earns more?": "SARSA",
     "With no random moves": "About the same",
+    "A table learns row by row": "Below 0",
+    "A network generalises": "Above 0",
+    "Replay": "With replay",
+    "The target network": "Every 50 updates",
+    "Pinning V down": "Exactly 0",
+    "Does it help here?": "They end closer than that",
+    "Random moves": "No",
+    "Following a hunch": "Yes",
 }
 
 
@@ -35,7 +43,7 @@ def press(robot, *keys):
         robot.settle()
 
 
-def until_done(robot, act, most=600):
+def until_done(robot, act, most=2000):
     for _ in range(most):
         if robot.model.lesson.done:
             return
@@ -59,11 +67,12 @@ def walk(route):
 
 
 def play(key_for):
-    """Play episode after episode, with a key for each state."""
+    """Play episode after episode, with a key for each state. Start again if it leads nowhere."""
 
     def move(robot):
-        over = robot.snapshot.game.yours.outcome != CONTINUES
-        press(robot, "space" if over else key_for(robot.snapshot.scene.state))
+        so_far = robot.snapshot.game.yours
+        again = so_far.outcome != CONTINUES or so_far.steps > 30
+        press(robot, "space" if again else key_for(robot.snapshot.scene.state))
 
     return lambda robot: until_done(robot, move)
 
@@ -73,10 +82,9 @@ def towards(cell, goal, avoid):
     return min(steps, key=lambda key: (steps[key] == avoid, distance(steps[key], goal)))
 
 
-def to_the_food(state, rng=np.random.default_rng(0)):  # noqa: B008
+def to_the_food(state):
     player, food, _, enemy = pieces(state)
-    # Now and then it heads for a corner, or an enemy in line with the food would hold it up.
-    return towards(player, food if rng.random() < 0.8 else rng.choice([0, 9], 2), enemy)
+    return towards(player, food, enemy)
 
 
 def after_the_blob(state):
@@ -128,6 +136,10 @@ TASKS = {
     "Catch it now": play(after_the_blob),
     "Too weak to climb": swing,
     "Go back to the best": restore_best,
+    "Two questions": step,
+    "Pinning V down": step,
+    "The deep sea": walk("r" * 20),
+    "Ten opinions": step,
 }
 
 

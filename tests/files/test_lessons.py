@@ -77,7 +77,7 @@ def test_a_clean_lesson(read):
         CLEAN.replace("step_limit", "step-limit").replace("predict", "Predict"),
         CLEAN.replace("alpha, epsilon", "Alpha; epsilon;").replace("q, sarsa", "Q;SARSA"),
         CLEAN.replace(">= -13", "≥ −13").replace(" and ", " AND  "),
-        CLEAN.replace(": 0.4", ":\xa00.4").replace(" + 3", "\xa0+3"),
+        CLEAN.replace(" ", "\xa0").replace("First", "First\0"),
         CLEAN.replace("title: Cliffs", "Cliffs\nAuthor: A. Teacher"),
     ],
 )

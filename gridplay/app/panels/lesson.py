@@ -1,5 +1,7 @@
 """A lesson's page, in place of the settings."""
 
+import re
+
 from pygame import FRect
 
 from gridplay.app.kit.layout import columns, cut_bottom, cut_right, cut_top, inset
@@ -16,7 +18,7 @@ OUTCOME = "lesson outcome"
 
 def draw_lesson(ui: Ui, model: Model, rect: FRect, progress: LessonProgress) -> None:
     card(ui.canvas, rect)
-    inside, size = inset(rect, 0, 10), 14 if rect.width > 300 else 13
+    inside, size = inset(rect, 0, 10), 15 if rect.width > 300 else 13.5
     top, bottom = inset(cut_top(inside, 24, 2), 16, 0), inset(cut_bottom(inside, 32, 6), 16, 0)
     _draw_header(ui, model, top, progress)
     with ui.scrolled(f"lesson {progress.lesson.title} {progress.number}", inside) as column:
@@ -50,7 +52,7 @@ def _draw_page(ui: Ui, model: Model, column: FRect, progress: LessonProgress, si
 
     bold(page.title, size + 3, theme.text)
     for paragraph in page.paragraphs:
-        note(canvas, column, paragraph, size, theme.text)
+        note(canvas, column, _unbroken(paragraph), size, theme.text)
     if progress.stage != "ready":
         bold("Training the agent first…", size, theme.accent)
         return
@@ -78,12 +80,17 @@ def _draw_choices(ui: Ui, column: FRect, progress: LessonProgress) -> None:
 
 def _draw_outcome(ui: Ui, column: FRect, progress: LessonProgress) -> None:
     box, good = column.copy(), progress.guess in (None, progress.outcome)
-    callout(ui.canvas, column, _verdict(progress), good)
+    callout(ui.canvas, column, _unbroken(_verdict(progress)), good)
     box.height = column.top - box.top - 8
     ui.touch(OUTCOME, box, "What this run showed.", hover_tip=False)
     if not progress.announced:
         progress.announced = True
         ui.reveal(OUTCOME)
+
+
+def _unbroken(text: str) -> str:
+    """Keep a sum such as “ε = 0.1” on one line."""
+    return re.sub(r" ([=+×]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 
 def _verdict(progress: LessonProgress) -> str:
