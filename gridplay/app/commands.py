@@ -1,25 +1,19 @@
 """The one table of commands, which feeds the keys, the buttons, the menu and the help."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar, get_args
+from typing import get_args
 
 import pygame
 
-from gridplay.app import documents, teaching
-from gridplay.app.dialogs.frame import Prompt
+from gridplay.app import actions, documents, teaching
 from gridplay.app.model import Model
-from gridplay.app.views.catalog import layers_of
-from gridplay.settings import FIELDS
-from gridplay.settings.showing import Control, Screen, Speed
-from gridplay.training.command import command_for
+from gridplay.settings.showing import Screen, Speed
 
-T = TypeVar("T")
 EVERYWHERE: tuple[Screen, ...] = get_args(Screen)
 WORLD: tuple[Screen, ...] = ("play", "train")
-ZOOMS = (100, 125, 150, 175, 200)
 
 
 @dataclass(frozen=True)
@@ -42,102 +36,6 @@ class Command:
         return f"{self.help} ({self.key_name})" if self.key else self.help
 
 
-def _after(now: T, among: Sequence[T], by: int = 1) -> T:
-    return among[(among.index(now) + by) % len(among)] if now in among else among[0]
-
-
-def _run(model: Model) -> None:
-    model.set_running(not (model.snapshot and model.snapshot.running))
-
-
-def _step(model: Model) -> None:
-    model.set_speed("step")
-    model.set_running(True)
-
-
-def _next_policy(model: Model) -> None:
-    model.change({"policy": _after(model.panel_settings.policy, FIELDS["policy"].choices[:4])})
-
-
-def controls_of(model: Model) -> tuple[Control, ...]:
-    return get_args(Control) if model.settings.kind == "blobs" else ("player", "agent")
-
-
-def _teach(model: Model) -> None:
-    model.teaching = not model.teaching
-    model.steer("player")
-
-
-def _rewind(by: int, model: Model) -> None:
-    if snapshot := model.snapshot:
-        stops = [*(e for e, _ in snapshot.checkpoints if e < snapshot.episodes), None]
-        at = stops.index(snapshot.viewing if snapshot.viewing in stops else None)
-        model.link.send("rewind", stops[min(max(at + by, 0), len(stops) - 1)])
-
-
-def _restore_best(model: Model) -> None:
-    if model.snapshot and model.snapshot.best is not None:
-        model.link.send("restore", model.snapshot.best)
-
-
-def _undo(model: Model) -> None:
-    if model.look.layer == "paint" and model.editor.can_undo(model.settings.source):
-        model.set_map(model.editor.undo())
-    elif model.snapshot and model.snapshot.can_undo:
-        model.link.send("undo")
-        model.say("Brought the other run back.")
-    else:
-        model.say("There is nothing to undo.")
-
-
-def _compare(model: Model) -> None:
-    comparison = model.snapshot and model.snapshot.comparison
-    if comparison and comparison.running:
-        model.comparing.started = False
-        model.link.send("stop_comparing")
-    else:
-        model.comparing.start()
-
-
-def _compare_policies(model: Model) -> None:
-    model.show("compare")
-    model.comparing.vary("policy")
-    model.comparing.start()
-
-
-def _copy_command(model: Model) -> None:
-    command = command_for(model.panel_settings)
-    pygame.scrap.put_text(command)
-    model.say(f"Copied: {command}")
-
-
-def _zoom(by: int, model: Model) -> None:
-    now = model.preferences.zoom or model.zoom
-    further = [zoom for zoom in ZOOMS[::by] if (zoom - now) * by > 0]
-    model.preferences.zoom = further[0] if further else ZOOMS[::by][-1]
-
-
-def _flip(name: str) -> Callable[[Model], None]:
-    return lambda model: setattr(model, name, not getattr(model, name))
-
-
-def _present(model: Model) -> None:
-    model.presenting = not model.presenting
-    if model.presenting:
-        model.show(model.screen if model.screen in WORLD else "train")
-        model.say("Presenter mode. Space runs, ? lists the keys, Esc leaves.")
-
-
-def _theme(model: Model) -> None:
-    model.preferences.theme = "dark" if model.preferences.theme == "light" else "light"
-
-
-def ask_for_gym(model: Model) -> None:
-    help = "The ID of an environment that publishes its transition table, such as Taxi."
-    accept = lambda text: documents.open_world(model, "gym:" + text.strip().removeprefix("gym:"))  # noqa: E731
-    model.dialog = Prompt("Open a Gymnasium world", help, "Taxi", accept)
-
-
 def _speed(speed: Speed, key: str, help: str) -> Command:
     return Command(speed.title(), key, help, lambda m: m.set_speed(speed), "Train", ("train",))
 
@@ -152,22 +50,28 @@ _file = partial(Command, group="Files")
 _window = partial(Command, group="Window")
 
 COMMANDS = {
-    "run": _train("Run or pause", "space", "Start or pause training.", _run),
-    "one step": _train("One step", "n", "Train for one step.", _step, repeats=True),
+    "run": _train("Run or pause", "space", "Start or pause training.", actions.run_or_pause),
+    "one step": _train("One step", "n", "Train for one step.", actions.one_step, repeats=True),
     "step": _speed("step", "1", "One step for each press."),
     "watch": _speed("watch", "2", "A few steps a second."),
     "fast": _speed("fast", "3", "The whole run in about 20 seconds, replaying sample episodes."),
     "max": _speed("max", "4", "As fast as the computer can."),
-    "policy": _train("Next policy", "p", "ε-greedy, ε-soft, softmax, greedy.", _next_policy),
+    "policy": _train("Next policy", "p", "ε-greedy, ε-soft, softmax, greedy.", actions.next_policy),
     "reset": _train(
         "Reset", "r", "Forget what was learned. It can be undone.", lambda m: m.link.send("reset")
     ),
     "watch agent": _train(
         "Watch it play", "g", "Watch the agent play with learning off.", lambda m: m.steer("agent")
     ),
-    "earlier": _train("Earlier checkpoint", "[", "Rewind.", partial(_rewind, -1), repeats=True),
-    "later": _train("Later checkpoint", "]", "Wind forward.", partial(_rewind, 1), repeats=True),
-    "best": _train("Restore best", "ctrl+b", "Go back to the best checkpoint.", _restore_best),
+    "earlier": _train(
+        "Earlier checkpoint", "[", "Rewind.", partial(actions.rewind, -1), repeats=True
+    ),
+    "later": _train(
+        "Later checkpoint", "]", "Wind forward.", partial(actions.rewind, 1), repeats=True
+    ),
+    "best": _train(
+        "Restore best", "ctrl+b", "Go back to the best checkpoint.", actions.restore_best
+    ),
     "new episode": _play(
         "New episode", "space", "Start from a new place.", lambda m: m.link.send("new_game", False)
     ),
@@ -175,19 +79,19 @@ COMMANDS = {
         "Retry", "r", "Play the same start again.", lambda m: m.link.send("new_game", True)
     ),
     "control": _play(
-        "Switch who you steer",
-        "k",
-        "Player, food, enemy, or nobody.",
-        lambda m: m.steer(_after(m.control, controls_of(m))),
+        "Switch who you steer", "k", "Player, food, enemy, or nobody.", actions.next_control
     ),
     "teach": _play(
-        "Learn from my moves", "l", "The agent updates its Q from each move of yours.", _teach
+        "Learn from my moves",
+        "l",
+        "The agent updates its Q from each move of yours.",
+        actions.toggle_teaching,
     ),
     "run comparison": Command(
         "Start or cancel",
         "space",
         "Start or cancel the comparison.",
-        _compare,
+        actions.start_or_cancel_comparison,
         "Compare and lessons",
         ("compare",),
     ),
@@ -195,7 +99,7 @@ COMMANDS = {
         "Compare 3 policies",
         "ctrl+p",
         "Compare ε-greedy, ε-soft and softmax on this world.",
-        _compare_policies,
+        actions.compare_policies,
         "Compare and lessons",
     ),
     "next page": Command(
@@ -226,7 +130,7 @@ COMMANDS = {
         documents.ask_to_save,
     ),
     "undo": _file(
-        "Undo", "ctrl+z", "Take back a brush stroke, or bring back a discarded run.", _undo
+        "Undo", "ctrl+z", "Take back a brush stroke, or bring back a discarded run.", actions.undo
     ),
     "world picture": _file(
         "Picture of the world",
@@ -266,37 +170,39 @@ COMMANDS = {
         "Copy the CLI command",
         "ctrl+c",
         "Copy the command that trains with these settings.",
-        _copy_command,
+        actions.copy_command,
     ),
     "play": _screen("play", "f1", "Steer by keyboard, or watch the agent play."),
     "train": _screen("train", "f2", "Watch the agent learn."),
     "compare": _screen("compare", "f3", "Compare settings over many seeds."),
     "lessons": _screen("lessons", "f4", "Short guided lessons."),
     "view": _window(
-        "Next view",
-        "v",
-        "Values, Q per action, visits…",
-        lambda m: m.set_layer(_after(m.look.layer, layers_of(m.settings))),
-        screens=WORLD,
+        "Next view", "v", "Values, Q per action, visits…", actions.next_layer, screens=WORLD
     ),
-    "present": _window("Presenter mode", "f5", "Only the world, the step and the chart.", _present),
-    "full screen": _window("Full screen", "f11", "Fill the screen.", _flip("full_screen")),
-    "theme": _window("Light or dark", "t", "Switch the theme.", _theme),
+    "present": _window(
+        "Presenter mode", "f5", "Only the world, the step and the chart.", actions.toggle_presenting
+    ),
+    "full screen": _window("Full screen", "f11", "Fill the screen.", actions.flip("full_screen")),
+    "theme": _window("Light or dark", "t", "Switch the theme.", actions.toggle_theme),
     "larger": _window(
         "Larger",
         "ctrl+=",
         "Larger text and controls, as far as the window has room.",
-        partial(_zoom, 1),
+        partial(actions.zoom, 1),
     ),
-    "smaller": _window("Smaller", "ctrl+-", "Smaller text and controls.", partial(_zoom, -1)),
+    "smaller": _window(
+        "Smaller", "ctrl+-", "Smaller text and controls.", partial(actions.zoom, -1)
+    ),
     "fit": _window(
         "Size to the window",
         "ctrl+0",
         "Let text and controls grow with the window.",
         lambda m: setattr(m.preferences, "zoom", None),
     ),
-    "help": _window("All keys", "?", "List every key.", _flip("helping")),
-    "quit": _window("Quit", "ctrl+q", "Unsaved training is kept for next time.", _flip("quitting")),
+    "help": _window("All keys", "?", "List every key.", actions.flip("helping")),
+    "quit": _window(
+        "Quit", "ctrl+q", "Unsaved training is kept for next time.", actions.flip("quitting")
+    ),
 }
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from datetime import datetime
 from pathlib import Path
 
+from gridplay.errors import GridplayError
 from gridplay.files import run_file
 from gridplay.files.preferences import autosave_folder, autosaves
 from gridplay.session.jobs import in_background
@@ -24,7 +25,7 @@ class Autosave:
         self.file = None if reopened else safe_copy
         name = f"{run.settings.kind} {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
         self._path = safe_copy if safe_copy and reopened else autosave_folder() / f"{name}.gridplay"
-        self._saved = self._seen = run.revision
+        self._saved = self._tried = self._seen = run.revision
         self._saved_at = self._changed_at = time.monotonic()
         self._writing: Future[None] | None = None
 
@@ -34,7 +35,8 @@ class Autosave:
 
     @property
     def pending(self) -> bool:
-        return self.unsaved or self._writing is not None
+        """A save that failed is tried again only after the next change, or at the end."""
+        return (self.unsaved and self.run.revision != self._tried) or self._writing is not None
 
     def tick(self) -> bool:
         """Start a save if one is due. True when one has just finished."""
@@ -44,26 +46,28 @@ class Autosave:
         if self._writing:
             return self._writing.done() and self._finish()
         settled = now - self._changed_at > SECONDS_AFTER_CHANGE
-        if self.unsaved and (settled or now - self._saved_at > SECONDS_WHILE_CHANGING):
+        if self.pending and (settled or now - self._saved_at > SECONDS_WHILE_CHANGING):
             self._start()
         return False
 
     def flush(self) -> None:
         """Save now, and wait for it."""
-        self._finish()
+        with contextlib.suppress(GridplayError, OSError):  # it is about to be tried again
+            self._finish()
         if self.unsaved:
             self._start()
             self._finish()
 
     def saved_by_user(self, path: Path, revision: tuple[int, int]) -> None:
-        self._finish()
+        with contextlib.suppress(GridplayError, OSError):  # the user's own file has it now
+            self._finish()
         self.file, self.safe_copy, self._saved = path, path, revision
         if path != self._path:
             self._path.unlink(missing_ok=True)
 
     def _start(self) -> None:
         captured = run_file.capture(self.run)
-        self._saved, self._saved_at = self.run.revision, time.monotonic()
+        self._tried, self._saved_at = self.run.revision, time.monotonic()
 
         def write() -> None:
             self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +80,7 @@ class Autosave:
         writing, self._writing = self._writing, None
         if writing:
             writing.result()
-            self.safe_copy = self._path
+            self.safe_copy, self._saved = self._path, self._tried
         return True
 
 

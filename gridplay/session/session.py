@@ -155,14 +155,12 @@ class Session:
             return
         if self.game:
             self.game.restart(state)
-        elif self.still or self.run.finished:
-            self.pacer.forget_shown()
-            self.show_plan(state)
-        else:
+            return
+        if not self.viewing:
             self.run.agent.place(state)
-            self.pacer.forget_shown()
-            if self.run.has_work and not self.pacer.running:
-                self.show_plan(state)
+        self.pacer.forget_shown()
+        if self.run.has_work and not self.pacer.running:
+            self.show_plan(state)
 
     # Checkpoints
 

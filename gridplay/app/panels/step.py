@@ -2,7 +2,8 @@
 
 from pygame import FRect
 
-from gridplay.app.commands import COMMANDS, controls_of
+from gridplay.app.actions import controls_of
+from gridplay.app.commands import COMMANDS
 from gridplay.app.kit.layout import columns, cut_right, cut_top, inset
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, button, callout, card, heading, note, segmented, switch

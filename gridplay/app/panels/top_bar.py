@@ -5,7 +5,8 @@ from typing import get_args
 from pygame import FRect
 
 from gridplay.app import documents
-from gridplay.app.commands import COMMANDS, ask_for_gym
+from gridplay.app.actions import ask_for_gym
+from gridplay.app.commands import COMMANDS
 from gridplay.app.kit.layout import cut_left, cut_right, inset
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, button, dropdown, open_menu

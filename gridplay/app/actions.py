@@ -1,0 +1,124 @@
+"""What the commands do to the model."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar, get_args
+
+import pygame
+
+from gridplay.app import documents
+from gridplay.app.dialogs.frame import Prompt
+from gridplay.app.model import Model
+from gridplay.app.views.catalog import layers_of
+from gridplay.settings import FIELDS
+from gridplay.settings.showing import Control
+from gridplay.training.command import command_for
+
+T = TypeVar("T")
+ZOOMS = (100, 125, 150, 175, 200)
+
+
+def after(now: T, among: Sequence[T]) -> T:
+    return among[(among.index(now) + 1) % len(among)] if now in among else among[0]
+
+
+def run_or_pause(model: Model) -> None:
+    model.set_running(not (model.snapshot and model.snapshot.running))
+
+
+def one_step(model: Model) -> None:
+    model.set_speed("step")
+    model.set_running(True)
+
+
+def next_policy(model: Model) -> None:
+    model.change({"policy": after(model.panel_settings.policy, FIELDS["policy"].choices[:4])})
+
+
+def controls_of(model: Model) -> tuple[Control, ...]:
+    return get_args(Control) if model.settings.kind == "blobs" else ("player", "agent")
+
+
+def toggle_teaching(model: Model) -> None:
+    model.teaching = not model.teaching
+    model.steer("player")
+
+
+def rewind(by: int, model: Model) -> None:
+    if snapshot := model.snapshot:
+        stops = [*(e for e, _ in snapshot.checkpoints if e < snapshot.episodes), None]
+        at = stops.index(snapshot.viewing if snapshot.viewing in stops else None)
+        model.link.send("rewind", stops[min(max(at + by, 0), len(stops) - 1)])
+
+
+def restore_best(model: Model) -> None:
+    if model.snapshot and model.snapshot.best is not None:
+        model.link.send("restore", model.snapshot.best)
+
+
+def undo(model: Model) -> None:
+    if model.look.layer == "paint" and model.editor.can_undo(model.settings.source):
+        model.set_map(model.editor.undo())
+    elif model.snapshot and model.snapshot.can_undo:
+        model.link.send("undo")
+        model.say("Brought the other run back.")
+    else:
+        model.say("There is nothing to undo.")
+
+
+def start_or_cancel_comparison(model: Model) -> None:
+    comparison = model.snapshot and model.snapshot.comparison
+    if comparison and comparison.running:
+        model.comparing.started = False
+        model.link.send("stop_comparing")
+    else:
+        model.comparing.start()
+
+
+def compare_policies(model: Model) -> None:
+    model.show("compare")
+    model.comparing.vary("policy")
+    model.comparing.start()
+
+
+def copy_command(model: Model) -> None:
+    command = command_for(model.panel_settings)
+    pygame.scrap.put_text(command)
+    model.say(f"Copied: {command}")
+
+
+def zoom(by: int, model: Model) -> None:
+    now = model.preferences.zoom or model.zoom
+    further = [level for level in ZOOMS[::by] if (level - now) * by > 0]
+    model.preferences.zoom = further[0] if further else ZOOMS[::by][-1]
+
+
+def flip(name: str) -> Callable[[Model], None]:
+    return lambda model: setattr(model, name, not getattr(model, name))
+
+
+def toggle_presenting(model: Model) -> None:
+    model.presenting = not model.presenting
+    if model.presenting:
+        model.show("play" if model.screen == "play" else "train")
+        model.say("Presenter mode. Space runs, ? lists the keys, Esc leaves.")
+
+
+def toggle_theme(model: Model) -> None:
+    model.preferences.theme = "dark" if model.preferences.theme == "light" else "light"
+
+
+def ask_for_gym(model: Model) -> None:
+    help = "The ID of an environment that publishes its transition table, such as Taxi."
+
+    def accept(text: str) -> None:
+        documents.open_world(model, "gym:" + text.strip().removeprefix("gym:"))
+
+    model.dialog = Prompt("Open a Gymnasium world", help, "Taxi", accept)
+
+
+def next_control(model: Model) -> None:
+    model.steer(after(model.control, controls_of(model)))
+
+
+def next_layer(model: Model) -> None:
+    model.set_layer(after(model.look.layer, layers_of(model.settings)))
