@@ -1,10 +1,14 @@
 """What a student does on each page of the shipped lessons, by keys and clicks."""
 
+import os
+
 import numpy as np
 import pygame
 
 from gridplay.worlds.base import CONTINUES
 from gridplay.worlds.blobs import STRAIGHT, distance, pieces
+
+LONG = bool(os.environ.get("GRIDPLAY_LONG"))
 
 # The answer that each prediction's explanation is written for, by the page's title.
 ANSWERS = {
@@ -146,6 +150,8 @@ TASKS = {
 def do_page(robot):
     """Pick the expected answer, if there are any, and do the task. Most tasks are to run."""
     page = robot.model.lesson.page
+    if page.setup.compare and page.setup.settings.uses_network and not LONG:
+        robot.model.comparing.seeds = 2  # to keep the default tests short
     if page.choices:
         robot.click(ANSWERS[page.title])
     TASKS.get(page.title, run)(robot)

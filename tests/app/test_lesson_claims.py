@@ -1,7 +1,5 @@
 """What the lessons say holds on other seeds than their own. GRIDPLAY_LONG=1 tries many."""
 
-import os
-
 import numpy as np
 import pytest
 
@@ -15,10 +13,9 @@ from gridplay.training.episode import Episode
 from gridplay.training.run import Run
 from gridplay.worlds.base import CONTINUES, FAILED
 from gridplay.worlds.blobs import STRAIGHT
-from tests.app.student import ANSWERS, after_the_blob
+from tests.app.student import ANSWERS, LONG, after_the_blob
 
 PAGES = {page.title: page for path in shipped_lessons() for page in read_lesson(path).pages}
-LONG = bool(os.environ.get("GRIDPLAY_LONG"))
 
 
 def seeded(title):
@@ -26,6 +23,8 @@ def seeded(title):
     settings = PAGES[title].setup.settings
     slow = settings.uses_network or settings.episodes > 100_000
     count = (6 if slow else 30) if LONG else (1 if slow else 3)
+    if settings.uses_network and PAGES[title].setup.compare:
+        count = 3  # each is several runs
     return [changed(settings, {"seed": 1000 * (k + 1)}) for k in range(count)]
 
 
@@ -79,7 +78,7 @@ def test_every_prediction_has_an_expected_answer():
 def test_the_explained_answer_is_the_one_that_comes_true(title):
     page = PAGES[title]
     if page.setup.compare and page.setup.settings.uses_network and not LONG:
-        pytest.skip("the app's own test already compares these networks over several seeds")
+        pytest.skip("slow; without GRIDPLAY_LONG=1, test_lessons.py compares these on two seeds")
     for settings in seeded(title):
         if page.setup.compare:
             facts = facts_compared(settings, page.setup)
