@@ -6,19 +6,19 @@ until then, so the window and `gridplay.load` never wait for it.
 """
 
 import functools
-import hashlib
 import inspect
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from gridplay.folders import PACKAGE, cache_folder
+from gridplay.code_cache import CodeCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# No fastmath: compiled rules must round as Python does, or a car at the wall changes bins.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Rules allocate nothing, so they can do without reference counting, which would halve the speed.
-_RULE_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+_RULE_OPTIONS = _OPTIONS | {"_nrt": False, "forceinline": True}
 _unregistered: list[Callable[..., Any]] = []
 _lock = threading.Lock()
 
@@ -34,10 +34,9 @@ def kernel(function: F) -> F:
 
     @functools.cache
     def dispatcher() -> Callable[..., Any]:
-        numba = _numba()
-        return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
-            function
-        )
+        compiled = _numba().njit(cache=True, nogil=True, **_OPTIONS)(function)
+        compiled._cache._cache_file = CodeCache(function)
+        return compiled
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
@@ -58,7 +57,7 @@ def _numba() -> Any:
 
     from gridplay.worlds.base import Rules
 
-    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{CacheLocator.__name__}"
+    numba.config.CACHE_LOCATOR_CLASSES = f"{CodeCache.__module__}.{CodeCache.__name__}"
     for method in (Rules.start, Rules.step, Rules.observe, Rules.row):
         numba.extending.overload_method(
             numba.types.BaseNamedTuple, method.__name__, jit_options=_RULE_OPTIONS, strict=False
@@ -72,39 +71,3 @@ def _method_finder(method: Callable[..., Any]) -> Callable[..., Any]:
 
     find.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
     return find
-
-
-@functools.cache
-def source_digest() -> str:
-    """A fingerprint of every file that can hold a rule."""
-    digest = hashlib.sha256(Path(__file__).read_bytes())
-    for folder in ("worlds", "agents"):
-        for path in sorted((PACKAGE / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-class CacheLocator:
-    """Files compiled code under the fingerprint of all rules.
-
-    Numba's own locators watch only the kernel's file, so an edited rule would run stale.
-    """
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], _file: str) -> "CacheLocator":
-        return cls(function)
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / source_digest())
-
-    def ensure_cache_path(self) -> None:
-        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
-
-    def get_source_stamp(self) -> str:
-        return source_digest()
-
-    def get_disambiguator(self) -> str:
-        return str(self.function.__code__.co_firstlineno)

@@ -120,9 +120,17 @@ class Agent(ABC):
     def score(self, episodes: int, rng: Generator) -> Score:
         """Play greedy episodes with learning off."""
 
+    def score_within(self, episodes: int, steps: int, rng: Generator) -> Score:
+        """The same, but it may stop at the end of an episode once it has taken `steps` steps."""
+        return self.score(episodes, rng)
+
     @abstractmethod
     def knowledge(self) -> Arrays:
         """A copy of what it has learned: enough to show it, score it and train on from it."""
+
+    def live_knowledge(self) -> Arrays:
+        """The same, but it need not be a copy, so training may change it."""
+        return self.knowledge()
 
     @abstractmethod
     def working_state(self) -> Arrays:

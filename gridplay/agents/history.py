@@ -24,13 +24,17 @@ class History:
     def lengths(self) -> Array:
         return self._lengths[: self.episodes]
 
-    def room_for(self, episodes: int) -> tuple[Array, Array]:
-        """The returns and lengths, exactly `episodes` long, for a compiled loop to write into."""
+    def reserve(self, episodes: int) -> None:
+        """Memory is only taken up as it is written, so reserving early spares a long copy later."""
         if episodes > len(self._returns):
             size = max(episodes, 2 * len(self._returns))
             returns, lengths = np.empty(size, np.float32), np.empty(size, np.int32)
             returns[: self.episodes], lengths[: self.episodes] = self.returns, self.lengths
             self._returns, self._lengths = returns, lengths
+
+    def room_for(self, episodes: int) -> tuple[Array, Array]:
+        """The returns and lengths, exactly `episodes` long, for a compiled loop to write into."""
+        self.reserve(episodes)
         return self._returns[:episodes], self._lengths[:episodes]
 
     def extend(self, returns: Array, lengths: Array, goals: int) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from gridplay.agents.policies import Blend, best_action, best_value, fill_chances
+from gridplay.agents.policies import ILLEGAL, Blend, best_action, best_value, softmax_weights
 from gridplay.compiled import rule
 from gridplay.worlds.base import Array, random_below
 
@@ -64,14 +64,17 @@ def sarsa(next_q: Array, next_action: int) -> float:
 
 
 @rule
-def expected_sarsa(next_q: Array, blend: Blend, chances: Array) -> float:
-    """Σ π(a′|s′) Q(s′, a′): the mean of what might be done next (section 6.6)."""
-    fill_chances(next_q, blend, chances)
-    mean = 0.0
+def expected_sarsa(next_q: Array, blend: Blend, weights: Array) -> float:
+    """Σ π(a′|s′) Q(s′, a′): the mean of what might be done next (section 6.6).
+
+    Exploring earns the weighted mean of Q, and exploiting earns the best Q.
+    """
+    chance, temperature = blend
+    total, exploring = softmax_weights(next_q, temperature, weights), 0.0
     for action in range(len(next_q)):
-        if chances[action] > 0:
-            mean += chances[action] * next_q[action]
-    return mean
+        if next_q[action] != ILLEGAL:
+            exploring += weights[action] * next_q[action]
+    return chance / total * exploring + (1 - chance) * best_value(next_q)
 
 
 @rule
@@ -114,3 +117,9 @@ def spread(q: Array, traces: Traces, s: int, a: int, change: float, fade: float)
             kept += 1
     traces.rows[kept], traces.actions[kept], traces.strength[kept] = s, a, 1.0
     traces.length[0] = kept + 1
+
+
+@rule
+def cut(traces: Traces) -> None:
+    """Forget the trail, so that no later error reaches it."""
+    traces.length[0] = 0

@@ -9,7 +9,6 @@ from gridplay.agents.learners import DOUBLE_Q, DYNA_Q, EXPECTED_SARSA, SARSA, Mo
 from gridplay.agents.policies import (
     VDBE,
     VDBE_SOFTMAX,
-    Blend,
     adapted_epsilon,
     best_action,
     best_value,
@@ -34,7 +33,9 @@ class Memory(NamedTuple):
     model: Model
     traces: Traces
     scratch: Array  # (actions,)
-    drawn_from: Array  # (actions + 2,): the Q and the blend when SARSA drew its next action
+    # What SARSA drew its next action from, kept for the step panel.
+    drawn_q: Array  # (actions,)
+    drawn_by: Array  # (3,): the arguments of `blend_of`
 
 
 class Knobs(NamedTuple):
@@ -73,9 +74,35 @@ class Update(NamedTuple):
 
 
 @rule
-def blend_at(memory: Memory, knobs: Knobs, s: int, level: float) -> Blend:
-    adaptive = knobs.policy == VDBE or knobs.policy == VDBE_SOFTMAX
-    return blend_of(knobs.policy, level, memory.epsilon[s] if adaptive else 0.0)
+def is_adaptive(policy: int) -> bool:
+    return policy in (VDBE, VDBE_SOFTMAX)
+
+
+@rule
+def policy_at(memory: Memory, knobs: Knobs, s: int, level: float) -> tuple[int, float, float]:
+    """The arguments of `blend_of` in state `s`."""
+    return knobs.policy, level, memory.epsilon[s] if is_adaptive(knobs.policy) else 0.0
+
+
+@rule
+def act(memory: Memory, knobs: Knobs, s: int, planned: int, level: float, rng: Generator) -> int:
+    """The action to take in `s`. SARSA has drawn it already, for its last update."""
+    if planned != UNDECIDED:
+        return planned
+    q = memory.q[s]
+    a = choose(q, blend_of(*policy_at(memory, knobs, s, level)), memory.scratch, rng)
+    if knobs.trace_decay > 0 and q[a] < best_value(q):
+        learners.cut(memory.traces)  # Watkins: what follows exploring says nothing of the past
+    return a
+
+
+@rule
+def act_ahead(memory: Memory, policy: tuple[int, float, float], s2: int, rng: Generator) -> int:
+    """SARSA's next action, with a note of what it was drawn from."""
+    for action in range(len(memory.drawn_q)):
+        memory.drawn_q[action] = memory.q[s2, action]
+    memory.drawn_by[0], memory.drawn_by[1], memory.drawn_by[2] = policy
+    return choose(memory.q[s2], blend_of(*policy), memory.scratch, rng)
 
 
 @rule
@@ -93,14 +120,10 @@ def learn(
     """One update of Q(s, a), after a step to `s2`."""
     q, table, a2 = memory.q, 0, UNDECIDED
     if knobs.learner == SARSA:
-        blend = blend_at(memory, knobs, s2, level)
-        a2 = choose(q[s2], blend, memory.scratch, rng)
+        a2 = act_ahead(memory, policy_at(memory, knobs, s2, level), s2, rng)
         next_worth = learners.sarsa(q[s2], a2)
-        for action in range(q.shape[1]):
-            memory.drawn_from[action] = q[s2, action]
-        memory.drawn_from[-2], memory.drawn_from[-1] = blend
     elif knobs.learner == EXPECTED_SARSA:
-        blend = blend_at(memory, knobs, s2, level)
+        blend = blend_of(*policy_at(memory, knobs, s2, level))
         next_worth = learners.expected_sarsa(q[s2], blend, memory.scratch)
     elif knobs.learner == DOUBLE_Q:
         table = int(rng.random() < 0.5)
@@ -120,7 +143,7 @@ def learn(
         learners.plan(q, memory.model, knobs.planning_steps, knobs.alpha, knobs.gamma, rng)
     if knobs.trace_decay > 0:
         learners.spread(q, memory.traces, s, a, new - old, knobs.gamma * knobs.trace_decay)
-    if knobs.policy == VDBE or knobs.policy == VDBE_SOFTMAX:
+    if is_adaptive(knobs.policy):
         legal = count_legal(q[s])
         memory.epsilon[s] = adapted_epsilon(memory.epsilon[s], new - old, knobs.sigma, legal)
     memory.visits[s] += 1
@@ -143,37 +166,13 @@ def train(
 
     Gives the number taken, where that leaves the run, and the last step with its update.
     """
-    return _train(rules, memory, knobs, state, place, steps, returns, lengths, rng)
-
-
-@rule
-def _train(
-    rules: Rules,
-    memory: Memory,
-    knobs: Knobs,
-    state: State,
-    place: Place,
-    steps: int,
-    returns: Array,
-    lengths: Array,
-    rng: Generator,
-) -> tuple[int, State, Place, tuple[State, int, float, int], Update]:
     episode, goals, step, total, planned = place
     level = level_at(knobs.schedule, episode)
     s = rules.row(rules.observe(state))
     taken, after, a, reward, outcome = 0, state, 0, 0.0, CONTINUES
     update = Update(0.0, 0.0, 0.0, 0.0, 0, UNDECIDED)
     while taken < steps and episode < len(returns):
-        a = planned
-        if a == UNDECIDED:
-            a = choose(memory.q[s], blend_at(memory, knobs, s, level), memory.scratch, rng)
-        if (
-            knobs.trace_decay > 0
-            and knobs.learner != SARSA
-            and memory.q[s, a] < best_value(memory.q[s])
-        ):
-            memory.traces.length[0] = 0  # Watkins: exploring cuts the trail
-
+        a = act(memory, knobs, s, planned, level, rng)
         after, reward, outcome = rules.step(state, a, rng)
         s2 = rules.row(rules.observe(after))
         update = learn(memory, knobs, s, a, reward, s2, is_terminal(outcome), level, rng)
@@ -186,23 +185,26 @@ def _train(
             episode, goals = episode + 1, goals + is_success(outcome)
             state, step, total, planned = rules.start(rng), 0, 0.0, UNDECIDED
             s, level = rules.row(rules.observe(state)), level_at(knobs.schedule, episode)
-            memory.traces.length[0] = 0
+            learners.cut(memory.traces)
     place = Place(episode, goals, step, total, planned)
     return taken, state, place, (after, a, reward, outcome), update
 
 
 @kernel
 def play_greedily(
-    rules: Rules, q: Array, episodes: int, step_limit: int, rng: Generator
-) -> tuple[float, int]:
-    """The summed return and the number of successes of greedy episodes, with learning off."""
-    total, goals = 0.0, 0
-    for _ in range(episodes):
+    rules: Rules, q: Array, episodes: int, step_limit: int, enough_steps: int, rng: Generator
+) -> tuple[int, float, int]:
+    """Play with learning off, starting no more episodes after `enough_steps` steps.
+
+    Gives the number of episodes played, their summed return and how many succeeded.
+    """
+    played, steps, total, goals = 0, 0, 0.0, 0
+    while played < episodes and steps < enough_steps:
         state, step, outcome = rules.start(rng), 0, CONTINUES
         while outcome == CONTINUES:
             action = best_action(q[rules.row(rules.observe(state))], rng)
             state, reward, outcome = rules.step(state, action, rng)
             total, step = total + reward, step + 1
             outcome = with_limit(outcome, step, step_limit)
-        goals += is_success(outcome)
-    return total, goals
+        played, steps, goals = played + 1, steps + step, goals + is_success(outcome)
+    return played, total, goals

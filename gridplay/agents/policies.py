@@ -19,6 +19,7 @@ POLICIES = get_args(Policy)
 EPSILON_GREEDY, EPSILON_SOFT, SOFTMAX, GREEDY, VDBE, VDBE_SOFTMAX = range(6)
 ILLEGAL = -math.inf
 UNIFORM = math.inf
+FAINTEST = -500.0  # exp of less than this is slow to work out, and as good as 0
 
 # The chance of exploring, and the temperature to explore at.
 Blend = tuple[float, float]
@@ -56,26 +57,21 @@ def best_value(q: Array) -> float:
 
 
 @rule
-def count_at_least(q: Array, floor: float) -> int:
+def count_legal(q: Array) -> int:
     count = 0
     for action in range(len(q)):
-        count += q[action] >= floor
+        count += q[action] != ILLEGAL
     return count
-
-
-@rule
-def count_legal(q: Array) -> int:
-    return count_at_least(q, -1e308)
 
 
 @rule
 def best_action(q: Array, rng: Generator) -> int:
     """Ties share the chance equally; always taking the first would walk into a wall forever."""
-    best, ties = 0, 1
+    best, top, ties = 0, q[0], 1
     for action in range(1, len(q)):
-        if q[action] > q[best]:
-            best, ties = action, 1
-        elif q[action] == q[best]:
+        if q[action] > top:
+            best, top, ties = action, q[action], 1
+        elif q[action] == top:
             ties += 1
             if random_below(ties, rng) == 0:
                 best = action
@@ -85,51 +81,46 @@ def best_action(q: Array, rng: Generator) -> int:
 @rule
 def softmax_weights(q: Array, temperature: float, weights: Array) -> float:
     """Fill in exp(Q/τ) and return the sum. Measuring from the best Q rules out overflow."""
-    best, total = best_value(q), 0.0
+    best, sharpness, total = best_value(q), 1 / temperature, 0.0
     for action in range(len(q)):
         if q[action] == ILLEGAL:
             weights[action] = 0.0
         elif temperature == UNIFORM or q[action] == best:
             weights[action] = 1.0
         else:
-            weights[action] = math.exp(max((q[action] - best) / temperature, -700.0))
+            weights[action] = math.exp(max((q[action] - best) * sharpness, FAINTEST))
         total += weights[action]
     return total
 
 
 @rule
+def action_at(point: float, q: Array, temperature: float, weights: Array) -> int:
+    """Lay the softmax weights end to end from 0 to 1, and see whose stretch holds `point`."""
+    if temperature == UNIFORM and count_legal(q) == len(q):  # equal stretches need no weighing
+        return int(point * len(q))
+    point *= softmax_weights(q, temperature, weights)
+    action, end = 0, 0.0
+    for earlier in range(len(q) - 1):
+        end += weights[earlier]
+        action += end <= point
+    return action
+
+
+@rule
 def choose(q: Array, blend: Blend, scratch: Array, rng: Generator) -> int:
-    """Draw an action. `scratch` is any array as long as `q`."""
+    """Draw an action: exploit or explore. `scratch` is any array as long as `q`."""
     chance, temperature = blend
     draw = rng.random() if chance > 0 else 1.0
     if draw >= chance:
         return best_action(q, rng)
-    draw /= chance  # uniform from 0 to 1 again
-    if temperature == UNIFORM and q[int(draw * len(q))] != ILLEGAL:
-        return int(draw * len(q))
-    draw = (rng.random() if temperature == UNIFORM else draw) * softmax_weights(
-        q, temperature, scratch
-    )
-    action = 0
-    for earlier in range(len(q) - 1):
-        draw -= scratch[earlier]
-        action += draw >= 0
-    return action if q[action] != ILLEGAL else best_action(q, rng)
-
-
-@rule
-def fill_chances(q: Array, blend: Blend, chances: Array) -> None:
-    """Each action's chance of being drawn by `choose`."""
-    chance, temperature = blend
-    best = best_value(q)
-    exploring = chance / softmax_weights(q, temperature, chances)
-    exploiting = (1 - chance) / count_at_least(q, best)
-    for action in range(len(q)):
-        chances[action] = chances[action] * exploring + (q[action] == best) * exploiting
+    # The draw fell anywhere below `chance`, so its share of that is a fresh random number.
+    return action_at(draw / chance, q, temperature, scratch)
 
 
 def chances_of(q: Array, blend: Blend) -> Array:
-    chances = np.empty(len(q))
+    """Each action's chance of being drawn by `choose`."""
+    chance, temperature = blend
+    weights, is_best = np.empty(len(q)), q == q.max()
     with np.errstate(over="ignore"):
-        fill_chances(q, blend, chances)
-    return chances
+        total = softmax_weights(q, temperature, weights)
+    return chance * weights / total + (1 - chance) * is_best / is_best.sum()

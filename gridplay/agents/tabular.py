@@ -1,9 +1,11 @@
 """An agent whose Q is a table. It owns the arrays; the learning happens in `loop`."""
 
+import sys
+
 import numpy as np
 from numpy.random import Generator
 
-from gridplay.agents import loop
+from gridplay.agents import loop, table_memory
 from gridplay.agents.base import (
     Agent,
     Arrays,
@@ -17,53 +19,25 @@ from gridplay.agents.base import (
 )
 from gridplay.agents.explain import explain
 from gridplay.agents.history import History
-from gridplay.agents.learners import DOUBLE_Q, DYNA_Q, LEARNERS, Q_LEARNING, Model, Traces
-from gridplay.agents.loop import UNDECIDED, Knobs, Memory, Place, Update
-from gridplay.agents.policies import ILLEGAL, POLICIES, chances_of
+from gridplay.agents.learners import DOUBLE_Q, DYNA_Q, LEARNERS, Q_LEARNING, cut
+from gridplay.agents.loop import UNDECIDED, Knobs, Place, Update
+from gridplay.agents.policies import ILLEGAL, POLICIES, blend_of, chances_of
 from gridplay.agents.schedules import level_at, schedule_of
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, Settings
 from gridplay.worlds.base import Array, Observation, State, World, is_terminal, stream
 
-# A trail holds each step of an episode at most once.
-LONGEST_TRAIL = int(FIELDS["step_limit"].limits()[1]) + 1
-
-
-def _blank_memory(world: World, settings: Settings) -> Memory:
-    rows, actions = world.rows, len(world.actions)
-    entries = rows * actions if settings.agent == "dyna-q" else 0
-    trail = min(rows * actions, LONGEST_TRAIL)
-    return Memory(
-        q=np.zeros((rows, actions)),
-        visits=np.zeros(rows, np.int64),
-        epsilon=np.ones(0),
-        pair=np.zeros((2, rows if settings.agent == "double-q" else 0, actions)),
-        model=Model(
-            np.zeros(entries),
-            np.zeros(entries, np.int32),
-            np.zeros(entries, bool),
-            np.zeros(entries, np.int32),
-            np.zeros(1, np.int64),
-        ),
-        traces=Traces(
-            np.zeros(trail, np.int32),
-            np.zeros(trail, np.int32),
-            np.zeros(trail),
-            np.zeros(1, np.int64),
-        ),
-        scratch=np.zeros(actions),
-        drawn_from=np.zeros(actions + 2),
-    )
-
 
 class TabularAgent(Agent):
     def __init__(self, world: World, settings: Settings) -> None:
         super().__init__(world, settings)
-        self.memory = _blank_memory(world, settings)
+        self.memory = table_memory.blank(world, settings)
         self.rng = stream(settings.seed, "training")
         if settings.initial_q or settings.initial_spread or world.legal is not None:
-            noise = self.rng.random(self.memory.q.shape) * settings.initial_spread
-            self.set_table(settings.initial_q - noise)
+            q = self.rng.random(out=self.memory.q)  # in place, as it may be hundreds of megabytes
+            q *= -settings.initial_spread
+            q += settings.initial_q
+            self.set_table(q)
         self._start_episode()
         self.configure(world, settings)
 
@@ -83,7 +57,7 @@ class TabularAgent(Agent):
             step_limit=settings.step_limit,
         )
         if not self.knobs.trace_decay:
-            self.memory.traces.length[0] = 0
+            cut(self.memory.traces)
         if not world.allows(self._state):
             self._start_episode()
 
@@ -97,7 +71,7 @@ class TabularAgent(Agent):
 
     def place(self, state: State) -> None:
         self._state, self._planned = state, UNDECIDED
-        self.memory.traces.length[0] = 0
+        cut(self.memory.traces)
 
     @property
     def table(self) -> Array:
@@ -114,6 +88,7 @@ class TabularAgent(Agent):
     def _train(
         self, steps: int, until_episode: int, history: History
     ) -> tuple[tuple[State, int, float, int], Update]:
+        history.reserve(self.settings.episodes)
         place = Place(history.episodes, history.goals, self._step, self._total, self._planned)
         taken, self._state, place, last_step, update = loop.train(
             self.world.rules,
@@ -139,13 +114,12 @@ class TabularAgent(Agent):
             return None
         if self._planned == UNDECIDED:
             s, level = self.world.row_of(before), level_at(self.knobs.schedule, episode)
-            q, blend = self.memory.q[s].copy(), loop.blend_at(self.memory, self.knobs, s, level)
+            q, policy = self.memory.q[s].copy(), loop.policy_at(self.memory, self.knobs, s, level)
         else:
-            drawn_from = self.memory.drawn_from.copy()
-            q, blend = drawn_from[:-2], (drawn_from[-2], drawn_from[-1])
+            q, policy = self.memory.drawn_q.copy(), tuple(self.memory.drawn_by)
         (after, action, reward, outcome), update = self._train(1, until_episode, history)
         lines = self._explain(self.knobs, update, reward, outcome)
-        decision = Decision(action, q, chances_of(q, blend), self._side_effects())
+        decision = Decision(action, q, chances_of(q, blend_of(*policy)), self._side_effects())
         return Step(
             decision, before, after, reward, outcome, episode, number + 1, total + reward, lines
         )
@@ -190,83 +164,56 @@ class TabularAgent(Agent):
         return layers
 
     def score(self, episodes: int, rng: Generator) -> Score:
+        return self.score_within(episodes, sys.maxsize, rng)
+
+    def score_within(self, episodes: int, steps: int, rng: Generator) -> Score:
         rules, limit = self.world.rules, self.settings.step_limit
-        total, goals = loop.play_greedily(rules, self.memory.q, episodes, limit, rng)
-        return Score(total / episodes, goals / episodes)
+        played, total, goals = loop.play_greedily(rules, self.table, episodes, limit, steps, rng)
+        return Score(total / played, goals / played)
 
     def warm_up(self) -> None:
-        rules, limit = self.world.rules, self.settings.step_limit
-        loop.train(
-            rules,
-            self.memory,
-            self.knobs,
-            self._state,
-            Place(0, 0, 0, 0.0, UNDECIDED),
-            0,
-            *History().room_for(0),
-            self.rng,
-        )
-        loop.play_greedily(rules, self.memory.q, 0, limit, self.rng)
+        rules, place = self.world.rules, Place(0, 0, 0, 0.0, UNDECIDED)
+        no_room = History().room_for(0)
+        loop.train(rules, self.memory, self.knobs, self._state, place, 0, *no_room, self.rng)
+        loop.play_greedily(rules, self.table, 0, 0, 0, self.rng)
 
-    def _knowledge(self) -> Arrays:
-        memory = self.memory
-        model = {f"model_{name}": part for name, part in memory.model._asdict().items()}
-        return {
-            "q": memory.q,
-            "visits": memory.visits,
-            "epsilon": memory.epsilon,
-            "pair": memory.pair,
-            **model,
-        }
+    def live_knowledge(self) -> Arrays:
+        return table_memory.knowledge_in(self.memory)
 
-    def _working_state(self) -> Arrays:
-        traces = {f"trace_{name}": part for name, part in self.memory.traces._asdict().items()}
+    def knowledge(self) -> Arrays:
+        return {name: array.copy() for name, array in self.live_knowledge().items()}
+
+    def working_state(self) -> Arrays:
+        return {name: array.copy() for name, array in self._live_working_state().items()}
+
+    def _live_working_state(self) -> Arrays:
         return {
-            "drawn_from": self.memory.drawn_from.clip(max=1e308),
             "state": np.array(self._state, np.float64),
             "place": np.array([self._step, self._total, self._planned], np.float64),
             "random": random_state(self.rng),
-            **traces,
+            **table_memory.episode_in(self.memory),
         }
-
-    def knowledge(self) -> Arrays:
-        return {name: array.copy() for name, array in self._knowledge().items() if array.size}
-
-    def working_state(self) -> Arrays:
-        return {name: array.copy() for name, array in self._working_state().items()}
 
     def restore(self, knowledge: Arrays, working_state: Arrays | None = None) -> None:
         has_epsilon = "epsilon" in knowledge
         self.memory = self.memory._replace(epsilon=np.ones(self.world.rows * has_epsilon))
-        copy_into({name: part for name, part in self._knowledge().items() if part.size}, knowledge)
+        copy_into(self.live_knowledge(), knowledge)
         if working_state is not None:
-            saved = self._working_state()
-            copy_into(saved, working_state)
-            self.memory.drawn_from[:] = np.where(
-                saved["drawn_from"] < 1e308, saved["drawn_from"], np.inf
-            )
-            self._state = self.world.state_from(saved["state"])
-            step, total, planned = saved["place"].tolist()
-            self._step, self._total, self._planned = int(step), total, int(planned)
-            set_random_state(self.rng, saved["random"])
-        self._check_ranges()
+            self._restore_episode(working_state)
+        table_memory.check(self.memory, self.world)
         self.configure(self.world, self.settings)
 
-    def _check_ranges(self) -> None:
-        """Compiled code does not check its indices, so those from a file are checked here."""
-        (rows, actions), model, traces = self.memory.q.shape, self.memory.model, self.memory.traces
-        ranges = [
-            (model.next_row, -1, rows - 1),
-            (model.tried, 0, rows * actions - 1),
-            (model.length, model.known.sum(), model.known.sum()),
-            (traces.rows, 0, rows - 1),
-            (traces.actions, 0, actions - 1),
-            (traces.length, 0, min(self._step, len(traces.rows))),
-            (np.array([self._planned]), UNDECIDED, actions - 1),
-        ]
-        if not all(((low <= part) & (part <= high)).all() for part, low, high in ranges):
-            raise GridplayError("it points outside its own table")
-        if (
-            (self.memory.q == ILLEGAL) == (True if self.world.legal is None else self.world.legal)
-        ).any():
-            raise GridplayError("its table does not match its world's legal actions")
+    def _restore_episode(self, working_state: Arrays) -> None:
+        self.memory.traces.length[0] = np.size(working_state.get("trace_rows", ()))
+        saved = self._live_working_state()
+        copy_into(saved, working_state)
+        step, total, planned = saved["place"].tolist()
+        if not (
+            self.memory.traces.length[0] <= step < table_memory.LONGEST_EPISODE
+            and UNDECIDED <= planned < len(self.world.actions)
+            and np.isfinite([total, *saved["state"]]).all()
+        ):
+            raise GridplayError("its unfinished episode is not a possible one")
+        self._state = self.world.state_from(saved["state"])
+        self._step, self._total, self._planned = int(step), total, int(planned)
+        set_random_state(self.rng, saved["random"])

@@ -1,12 +1,14 @@
 """Copies of what the agent knew along the way, thinned to a memory budget."""
 
-from dataclasses import dataclass
+import operator
+from dataclasses import dataclass, replace
 
 from gridplay.agents.base import Arrays, Score
-from gridplay.settings import Settings, differences
+from gridplay.settings import Settings
 from gridplay.settings.world import WorldSettings
 
 MOST_CHECKPOINTS = 200
+_world_part = operator.attrgetter(*WorldSettings.__struct_fields__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +24,12 @@ class Checkpoint:
     def size(self) -> int:
         return sum(array.nbytes for array in self.knowledge.values())
 
+    def copied(self) -> "Checkpoint":
+        return replace(self, knowledge={name: part.copy() for name, part in self.knowledge.items()})
+
 
 def same_world(a: Settings, b: Settings) -> bool:
-    return a is b or differences(a, b).keys().isdisjoint(WorldSettings.__struct_fields__)
+    return a is b or _world_part(a) == _world_part(b)
 
 
 def best_of(checkpoints: list[Checkpoint], settings: Settings) -> Checkpoint | None:
@@ -43,3 +48,16 @@ def thinned(checkpoints: list[Checkpoint], settings: Settings) -> list[Checkpoin
             min(range(len(kept)), key=lambda i: (kept[i] is best, i not in gaps, gaps.get(i, i)))
         ]
     return kept
+
+
+def with_copy_of(new: Checkpoint, checkpoints: list[Checkpoint]) -> list[Checkpoint]:
+    """Add a checkpoint of arrays that are still in use. They are copied only if it is kept."""
+    return [c.copied() if c is new else c for c in thinned([*checkpoints, new], new.settings)]
+
+
+def scoring_steps(episodes: int) -> int:
+    """When a checkpoint's score has played enough.
+
+    Nothing is answered meanwhile, and a lost agent with a high step limit could play for minutes.
+    """
+    return max(500_000, 200 * episodes)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gridplay.worlds.base import Array
 
@@ -24,13 +25,13 @@ def sample_points(done: int, planned: int, points: int) -> Array:
 
 def curve_of(values: Array, window: int, planned: int, points: int = 400) -> Curve:
     ends = sample_points(len(values), max(planned, len(values)), points)
-    starts = np.maximum(ends - window, 0)
-    # Windows may overlap or leave gaps, so they are gathered; early ones are padded with a
-    # value that is in them already, which leaves the lowest and highest true.
-    places = np.maximum(ends[:, None] - np.arange(1, min(window, len(values)) + 1), 0)
-    windows = values[places]
     if not len(ends):
         return Curve(ends, *np.empty((3, 0)))
-    padding = (windows.shape[1] - (ends - starts)) * float(values[0])
-    mean = (windows.sum(axis=1, dtype=np.float64) - padding) / (ends - starts)
-    return Curve(ends, mean, windows.min(axis=1), windows.max(axis=1))
+    window = min(window, len(values))
+    # The first points have less than a window behind them, so they sum up all there has been.
+    first, early = values[:window], ends[ends < window] - 1
+    windows = sliding_window_view(values, window)[ends[ends >= window] - window]
+    total = np.append(first.cumsum(dtype=np.float64)[early], windows.sum(1, dtype=np.float64))
+    low = np.append(np.minimum.accumulate(first)[early], windows.min(axis=1))
+    high = np.append(np.maximum.accumulate(first)[early], windows.max(axis=1))
+    return Curve(ends, total / np.minimum(ends, window), low, high)

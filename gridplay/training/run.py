@@ -9,7 +9,14 @@ from gridplay.agents.history import History
 from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import discards_learning
 from gridplay.settings.presets import SCHEDULED
-from gridplay.training.checkpoints import Checkpoint, best_of, same_world, thinned
+from gridplay.training.checkpoints import (
+    Checkpoint,
+    best_of,
+    same_world,
+    scoring_steps,
+    thinned,
+    with_copy_of,
+)
 from gridplay.worlds.base import stream
 from gridplay.worlds.catalog import make_world
 
@@ -162,14 +169,15 @@ class Run:
         history = self.history
         if history.episodes < due:
             return
-        score = self.score()
+        episodes, rng = self.settings.score_episodes, stream(self.settings.seed, "scoring")
+        score = self.agent.score_within(episodes, scoring_steps(episodes), rng)
         if len(self.scores) >= MOST_SCORES:
             del self.scores[1::2]
         self.scores.append((history.episodes, score.mean_return))
         if self.settings.checkpoint_memory:
-            knowledge = self.agent.knowledge()
+            knowledge = self.agent.live_knowledge()
             new = Checkpoint(due, history.steps, history.goals, score, self.settings, knowledge)
-            self.checkpoints = thinned([*self.checkpoints, new], self.settings)
+            self.checkpoints = with_copy_of(new, self.checkpoints)
 
 
 def _in_words(name: str, value: object) -> str:

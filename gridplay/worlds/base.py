@@ -1,5 +1,6 @@
 """What every world offers."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, Protocol
@@ -48,6 +49,14 @@ def stream(seed: int, purpose: str) -> Generator:
     return Generator(np.random.SFC64([seed, *purpose.encode()]))
 
 
+def numbers_in(observation: Any) -> Array:
+    """A user's observation as a flat array, which is empty if it is not made of numbers."""
+    try:
+        return np.asarray(observation, dtype=float).ravel()
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
+
+
 class Rules(Protocol):
     """A NamedTuple of numbers and arrays whose four methods run in Python and in kernels alike."""
 
@@ -89,7 +98,7 @@ class World(ABC):
 
     @property
     def rows(self) -> int:
-        return int(np.prod(self.shape))
+        return int(math.prod(self.shape))
 
     def row_of(self, state: State) -> int:
         return int(self.rules.row(self.rules.observe(state)))
@@ -113,7 +122,7 @@ class World(ABC):
     def read(self, observation: Any) -> Observation:
         """Check an observation that comes from a user's program."""
         expected = self.observations(np.zeros(1, int)).shape[1]
-        numbers = np.asarray(observation, dtype=float).ravel()
+        numbers = numbers_in(observation)
         if len(numbers) != expected or not np.isfinite(numbers).all():
             raise GridplayError(f"An observation of {self.title} is {expected} finite number(s).")
         return tuple(numbers.tolist())

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gridplay.settings import Settings
-from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Observation, stream
+from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Observation, stream, numbers_in
 from gridplay.worlds.finite import FiniteWorld, finite_rules
 
 
@@ -37,5 +37,5 @@ class DeepSea(FiniteWorld):
 
     def read(self, observation: Any) -> Observation:
         """Takes the one-hot picture as well as the state's number."""
-        one_hot = np.size(observation) == self.rows
-        return super().read(np.argmax(observation) if one_hot else observation)
+        numbers = numbers_in(observation)
+        return super().read(numbers.argmax() if len(numbers) == self.rows else numbers)

@@ -3,7 +3,6 @@
 The dynamics are those of Gymnasium's MountainCar-v0, step for step.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from gridplay.compiled import rule
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
 from gridplay.worlds.base import CONTINUES, GOAL, Array, Observation, State, World
+from gridplay.worlds.cosine import cosine
 
 LEFT_WALL, RIGHT_WALL, FLAG = -1.2, 0.6, 0.5
 TOP_SPEED, FORCE, GRAVITY = 0.07, 0.001, 0.0025
@@ -66,22 +66,22 @@ class CarRules(NamedTuple):
 
     def step(self, state: State, action: int, rng: Generator) -> tuple[State, float, int]:
         position, velocity = state
-        velocity += (action - 1) * FORCE - math.cos(3 * position) * GRAVITY
+        velocity += (action - 1) * FORCE - cosine(3 * position) * GRAVITY
         velocity = min(max(velocity, -TOP_SPEED), TOP_SPEED)
-        position = min(max(position + velocity, LEFT_WALL), RIGHT_WALL)
-        if position == LEFT_WALL and velocity < 0:
-            velocity = 0.0
-        outcome = GOAL if position >= FLAG and velocity >= 0 else CONTINUES
-        return (position, velocity), -1.0, outcome
+        position += velocity
+        if position <= LEFT_WALL:  # the wall stops the car dead
+            return (LEFT_WALL, max(velocity, 0.0)), -1.0, CONTINUES
+        if position >= FLAG and velocity >= 0:
+            return (min(position, RIGHT_WALL), velocity), -1.0, GOAL
+        return (position, velocity), -1.0, CONTINUES
 
     def observe(self, state: State) -> Observation:
         return state
 
     def row(self, observation: Observation) -> int:
         position, velocity = observation
-        return bin_of(position, self.position) * self.velocity.bins + bin_of(
-            velocity, self.velocity
-        )
+        across, up = bin_of(position, self.position), bin_of(velocity, self.velocity)
+        return across * self.velocity.bins + up
 
 
 class MountainCar(World):

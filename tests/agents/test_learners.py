@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 
 from gridplay.agents import loop
 from gridplay.agents.history import History
-from gridplay.agents.learners import LEARNERS
+from gridplay.agents.learners import LEARNERS, expected_sarsa
+from gridplay.agents.policies import ILLEGAL, POLICIES, blend_of, chances_of
 from gridplay.agents.solver import answer_for, best_return
 from gridplay.agents.tabular import TabularAgent
+from gridplay.errors import GridplayError
 from gridplay.settings import Settings, changed
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.training.run import Run
@@ -43,6 +45,13 @@ def test_one_update_by_hand(learner, next_worth):
     agent.set_table(np.array([[0, 2, 0, 0], [4, 8, 0, 0], [0] * 4, [0] * 4]))
     update = learn(agent, 0, RIGHT, 1.0, 1, epsilon=0.5)
     assert update.new == 2 + 0.5 * (1 + 0.5 * next_worth - 2)
+
+
+@pytest.mark.parametrize("policy", range(len(POLICIES)))
+def test_expected_sarsa_weighs_by_the_chances_shown(policy):
+    q, blend = np.array([1.0, ILLEGAL, 3.0, -2.0, 3.0]), blend_of(policy, 0.7, 0.4)
+    mean = chances_of(q, blend)[q != ILLEGAL] @ q[q != ILLEGAL]
+    assert expected_sarsa(q, blend, np.empty(5)) == pytest.approx(mean)
 
 
 def test_sarsa_learns_from_the_action_that_it_then_takes():
@@ -91,6 +100,48 @@ def test_exploring_cuts_only_q_learnings_trail(learner, cut):
         if step.decision.explored and step.outcome == CONTINUES:
             lengths.add(run.agent.memory.traces.length[0])
     assert (lengths == {1}) == cut
+
+
+@pytest.mark.parametrize("trace_decay", [0.6, 0.9, 1])
+@pytest.mark.parametrize("epsilon", [0, 0.1, 1])
+@pytest.mark.parametrize("learner", ["q", "sarsa"])
+def test_the_boldest_traces_do_not_blow_up_where_rewards_never_end(learner, epsilon, trace_decay):
+    bold = {"alpha": 1, "gamma": 1, "trace_decay": trace_decay, "epsilon": epsilon}
+    run = trained("jump-grid", agent=learner, **bold)
+    assert abs(run.agent.table).max() <= 10 * run.history.steps  # no step pays more than 10
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("trace_rows", [0, 4]),
+        ("trace_rows", [1, 1]),
+        ("trace_actions", [RIGHT, -1]),
+        ("trace_strength", [2, 1]),
+        ("place", [1, 0, RIGHT]),
+        ("place", [2, 0, 4]),
+        ("place", [10**6, 0, RIGHT]),
+        ("state", [-np.inf, 0]),
+    ],
+)
+def test_an_episode_that_compiled_code_could_not_go_on_with_is_refused(name, numbers):
+    run = corridor(agent="sarsa", trace_decay=0.9)
+    run.agent.set_table(np.tile([0.0, 1, 0, 0], (4, 1)))
+    run.advance(2)
+    knowledge, working = run.agent.knowledge(), run.agent.working_state()
+    assert working["trace_rows"].tolist() == [0, 1]
+    working[name][:] = numbers
+    with pytest.raises(GridplayError):
+        run.agent.restore(knowledge, working)
+
+
+def test_a_lost_agent_is_scored_briefly_at_checkpoints_and_fully_when_asked():
+    run = Run(settings_for("mountain-car", {"step_limit": 100_000}))
+    run.agent.set_table(np.tile([0.0, 1, 0], (run.world.rows, 1)))  # it never pushes
+    for steps, episodes in [(1, 1), (250_000, 3), (10**9, 8)]:
+        within, whole = stream(0, "test"), stream(0, "test")
+        assert run.agent.score_within(8, steps, within) == run.agent.score(episodes, whole)
+        assert within.random() == whole.random()
 
 
 @pytest.mark.parametrize("learner", LEARNERS)

@@ -128,7 +128,7 @@ def test_a_wrong_index_is_refused(edit, words, tmp_path):
         ("knowledge/q", np.full((48, 4), np.nan), "not numbers"),
         ("knowledge/q", np.array([{}]), "plain numbers"),
         ("checkpoints/1/q", np.zeros((48, 5)), "q does not fit"),
-        ("working/trace_rows", np.full(192, 48, np.int32), "outside"),
+        ("working/trace_rows", np.full(1, 48, np.int32), "trace_actions does not fit"),
         ("working/random", None, "random"),
         ("history/lengths", np.zeros(1, np.int32), "history"),
         ("history/returns", None, "damaged"),

@@ -2,7 +2,13 @@ import numpy as np
 
 from gridplay.agents.base import Score
 from gridplay.settings import Settings, changed
-from gridplay.training.checkpoints import MOST_CHECKPOINTS, Checkpoint, best_of, thinned
+from gridplay.training.checkpoints import (
+    MOST_CHECKPOINTS,
+    Checkpoint,
+    best_of,
+    thinned,
+    with_copy_of,
+)
 
 MEGABYTE = {"q": np.zeros(10**6, np.uint8)}
 
@@ -40,6 +46,16 @@ def test_the_best_goes_last():
     checkpoints = [checkpoint(episode, episode == 2) for episode in range(5)]
     assert kept_of(checkpoints, 1) == [2]
     assert kept_of(checkpoints, 0) == []
+
+
+def test_only_a_checkpoint_that_is_kept_is_copied():
+    class NotToBeCopied:
+        nbytes = 10**6
+
+    tight = Settings(checkpoint_memory=1)
+    (best,) = with_copy_of(checkpoint(0, 5, tight), [])
+    assert not np.shares_memory(best.knowledge["q"], MEGABYTE["q"])
+    assert with_copy_of(checkpoint(1, 4, tight, {"q": NotToBeCopied()}), [best]) == [best]
 
 
 def test_tiny_checkpoints_are_limited_in_number():

@@ -3,6 +3,9 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
+from gridplay.code_cache import VERSIONS_KEPT, CodeCache
 from gridplay.folders import PACKAGE
 
 RULE = "from gridplay.compiled import rule\n@rule\ndef reward():\n    return {}\n"
@@ -13,21 +16,65 @@ from gridplay.worlds.edited import reward
 def total():
     return 10 * reward()
 """
+PROGRAM = """
+from numba.core import event
+from gridplay.agents.caller import total
+with event.install_recorder("numba:compile") as compiling:
+    print(total(), len(compiling.buffer))
+"""
 
 
-def test_an_edit_to_a_rule_in_another_file_never_runs_stale(tmp_path):
-    copy, cache = tmp_path / "gridplay", tmp_path / "cache"
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDPLAY_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def total_with(tmp_path, cache):
+    """Runs a kernel in a copy of gridplay. Gives its result and whether it had to be compiled."""
+    copy = tmp_path / "gridplay"
     shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
     (copy / "agents" / "caller.py").write_text(KERNEL)
 
-    def total_with(reward):
+    def run(reward):
         (copy / "worlds" / "edited.py").write_text(RULE.format(reward))
-        program = "from gridplay.agents.caller import total; print(total())"
-        environment = os.environ | {"GRIDPLAY_CACHE": str(cache), "NUMBA_DEBUG_CACHE": "1"}
-        command = [sys.executable, "-B", "-c", program]
-        printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-        return int(printed.split()[-1]), "data loaded" in printed
+        command = [sys.executable, "-B", "-c", PROGRAM]
+        total, events = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+        return int(total), int(events) > 0
 
-    assert total_with(1) == (10, False)
+    return run
+
+
+def test_an_edit_to_a_rule_in_another_file_never_runs_stale(total_with):
     assert total_with(1) == (10, True)
-    assert total_with(2) == (20, False)
+    assert total_with(1) == (10, False)
+    assert total_with(2) == (20, True)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(total_with, cache):
+    cache.write_text("a file where the folder should be")
+    assert total_with(1) == (10, True)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:40] + bytes([b[40] ^ 1]) + b[41:]]
+)
+def test_damaged_code_is_a_miss_and_is_replaced(damage, cache):
+    store, code = CodeCache(print), bytes(range(256))
+    store.save("key", code)
+    (path,) = store.folder.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert store.load("key") is None
+    store.save("key", code)
+    assert store.load("key") == code and store.load("another key") is None
+
+
+def test_only_the_newest_versions_are_kept_and_nothing_else_is_touched(cache):
+    old = [cache / f"compiled-{age:016x}" for age in range(VERSIONS_KEPT + 3)]
+    for age, folder in enumerate([*old, cache / "homework"]):
+        folder.mkdir(parents=True)
+        os.utime(folder, (10**9 - age, 10**9 - age))
+    store = CodeCache(print)
+    store.save("key", "code")
+    assert set(cache.iterdir()) == {store.folder, *old[: VERSIONS_KEPT - 1], cache / "homework"}

@@ -65,7 +65,7 @@ def test_each_row_has_an_observation_that_leads_back_to_it(world):
 
 
 def test_a_wrong_observation_is_refused(world):
-    for wrong in ([1, 2, 3], [np.nan]):
+    for wrong in ([1, 2, 3], [np.nan], "left", None, {}, [[1], [2, 3]], 10**400):
         with pytest.raises(GridplayError):
             world.read(wrong)
 

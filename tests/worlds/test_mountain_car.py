@@ -4,7 +4,13 @@ import pytest
 
 from gridplay.worlds.base import GOAL, stream
 from gridplay.worlds.catalog import make_world, settings_for
+from gridplay.worlds.cosine import cosine
 from gridplay.worlds.mountain_car import BINNINGS
+
+
+def test_the_cosine_is_true_to_14_decimals_all_over_the_hill():
+    angles = np.linspace(-4, 4, 10_001)
+    np.testing.assert_allclose(cosine(angles), np.cos(angles), rtol=0, atol=1e-14)
 
 
 @pytest.mark.parametrize("seed", range(5))
