@@ -15,17 +15,25 @@ from gridplay.code_cache import CodeCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# No fastmath: compiled rules must round as Python does, or a car at the wall changes bins.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Rules allocate nothing, so they can do without reference counting, which would halve the speed.
 _RULE_OPTIONS = _OPTIONS | {"_nrt": False, "forceinline": True}
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], set[str]]] = []
 _lock = threading.Lock()
 
 
 def rule(function: F) -> F:
     """Mark a function that kernels may call."""
-    _unregistered.append(function)
+    _unregistered.append((function, set()))
+    return function
+
+
+def fused_rule(function: F) -> F:
+    """A rule in which a·b + c may be one instruction, which can change the last digit.
+
+    Not for a rule that rounds its result: a car at the wall would change bins.
+    """
+    _unregistered.append((function, {"contract"}))
     return function
 
 
@@ -43,8 +51,8 @@ def kernel(function: F) -> F:
         with _lock:
             compiled = dispatcher()
             while _unregistered:
-                register = _numba().extending.register_jitable(**_RULE_OPTIONS)
-                register(_unregistered.pop())
+                callee, fastmath = _unregistered.pop()
+                _numba().extending.register_jitable(fastmath=fastmath, **_RULE_OPTIONS)(callee)
         return compiled(*arguments)
 
     return cast(F, call)

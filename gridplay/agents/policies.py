@@ -45,7 +45,8 @@ def blend_of(policy: int, level: float, state_epsilon: float) -> Blend:
 def adapted_epsilon(epsilon: float, change: float, sigma: float, legal_actions: int) -> float:
     """VDBE (Tokic 2010): ε(s) ← δ·tanh(|α·error| / 2σ) + (1 − δ)·ε(s), with δ = 1/n."""
     fade = math.exp(-abs(change) / sigma)  # tanh(x/2) = (1 − e⁻ˣ)/(1 + e⁻ˣ), and exp is faster
-    return epsilon + ((1 - fade) / (1 + fade) - epsilon) / legal_actions
+    epsilon += ((1 - fade) / (1 + fade) - epsilon) / legal_actions
+    return max(epsilon, 1e-100)  # as good as 0; processors are slow on the very smallest numbers
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gridplay.settings import Settings
-from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Observation, stream, numbers_in
+from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Observation, numbers_in, stream
 from gridplay.worlds.finite import FiniteWorld, finite_rules
 
 

@@ -2,6 +2,7 @@ import gymnasium
 import numpy as np
 import pytest
 
+from gridplay.training.run import Run
 from gridplay.worlds.base import GOAL, stream
 from gridplay.worlds.catalog import make_world, settings_for
 from gridplay.worlds.cosine import cosine
@@ -26,6 +27,17 @@ def test_it_follows_gymnasium_step_for_step(seed):
         state, reward, outcome = rules.step(state, action, rng)
         assert state == pytest.approx(tuple(env.state), abs=1e-12)
         assert (reward, outcome == GOAL) == (their_reward, terminated)
+
+
+def test_the_compiled_car_follows_gymnasium_too():
+    run, env = Run(settings_for("mountain-car")), gymnasium.make("MountainCar-v0").unwrapped
+    for position, velocity in stream(0, "test").uniform([-1.2, -0.07], [0.6, 0.07], (500, 2)):
+        env.state = position, velocity
+        run.agent.place((float(position), float(velocity)))
+        step = run.step()
+        terminated = env.step(step.decision.action)[2]
+        assert step.after == pytest.approx(tuple(env.state), abs=1e-15)
+        assert (step.outcome == GOAL) == terminated
 
 
 def test_the_left_wall_stops_the_car_as_in_gymnasium():
