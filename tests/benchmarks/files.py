@@ -4,7 +4,6 @@ import csv
 import pickle
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -13,19 +12,14 @@ from gridplay.files.opening import open_run
 from gridplay.files.records import write_history_csv
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
+from tests.benchmarks.measure import row, seconds
 from tests.files.making import blob_dict, pickled
 
 EPISODES = 10_000_000
 
 
-def seconds(work):
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
 def report(job, ours, peer, theirs):
-    print(f"{job}: {ours:.2f} s; {peer}: {theirs:.2f} s; ratio {ours / theirs:.2f}")
+    row(job, f"{ours:.2f} s; {peer}: {theirs:.2f} s; ratio {ours / theirs:.2f}")
 
 
 def blob_pickle(folder, size):

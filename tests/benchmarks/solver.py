@@ -8,6 +8,7 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gridplay.agents.solver import answer_for
 from gridplay.settings.presets import defaults
 from gridplay.worlds.catalog import describe_text, make_world
+from tests.benchmarks.measure import row
 
 PEER_SWEEPS = 10
 
@@ -36,9 +37,10 @@ def main():
         sweeps = answer_for(world, (0, 0)).sweeps
         seconds = time.perf_counter() - built
         ratio = peer_seconds_per_sweep(rows, settings.gamma) * sweeps / seconds
-        print(
-            f"100x100 lake, {1 - frozen:.0%} holes: built in {(built - began) * 1000:.0f} ms, "
-            f"solved in {seconds:.2f} s ({sweeps} sweeps), {ratio:.0f}x plain Python a sweep"
+        row(
+            f"100x100 lake, {1 - frozen:.0%} holes",
+            f"built in {(built - began) * 1000:.0f} ms, "
+            f"solved in {seconds:.2f} s ({sweeps} sweeps), {ratio:.0f}x plain Python a sweep",
         )
 
 
