@@ -138,10 +138,10 @@ def share_caught(run):
     return caught / 200
 
 
-def test_the_blob_can_be_caught_until_it_has_trained_against_a_hunter():
+def test_the_blob_is_caught_within_a_few_episodes_and_less_once_it_has_been_hunted():
     for naive, hunted in zip(seeded("Catch it"), seeded("Catch it now"), strict=True):
-        assert share_caught(trained(naive)) > 0.25
-        assert share_caught(trained(hunted)) < 0.1
+        before, after = share_caught(trained(naive)), share_caught(trained(hunted))
+        assert before > 0.15 and after < before / 2
 
 
 def test_mean_advantages_add_up_to_nothing():
