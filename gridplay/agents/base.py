@@ -32,6 +32,7 @@ class Decision:
     q: Array  # in the world's reward units; −∞ where illegal
     chances: Array
     note: str = ""  # anything else that decided it, such as an action being held
+    held: bool = False  # whether it repeats an exploratory action, and so was not drawn
     value: float | None = None  # a dueling network's V(s); each A(s, a) is q − value
     head_q: Array | None = None  # (heads, actions) for a bootstrapped network
     head: int | None = None  # the head being followed; None when the heads vote

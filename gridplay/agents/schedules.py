@@ -1,4 +1,4 @@
-"""How ε or τ changes over the episodes."""
+"""How ε, τ or a network's learning rate changes over the episodes."""
 
 from typing import NamedTuple, get_args
 
@@ -7,6 +7,7 @@ from gridplay.settings import Settings
 from gridplay.settings.exploration import PARAMETER, SCHEDULE_PARTS, Shape
 
 CONSTANT, LINEAR, EXPONENTIAL = range(3)
+LOWEST_RATE = 1 / 50  # as a share of the first
 
 
 class Schedule(NamedTuple):
@@ -33,3 +34,11 @@ def schedule_of(settings: Settings) -> Schedule:
     name = PARAMETER.get(settings.policy, "epsilon")
     shape, *rest = (getattr(settings, f"{name}_{part}") for part in SCHEDULE_PARTS)
     return Schedule(getattr(settings, name), get_args(Shape).index(shape), *rest)
+
+
+def rate_at(settings: Settings, episode: int) -> float:
+    start, half_life = settings.learning_rate, settings.rate_half_life
+    if half_life is None:
+        return start
+    decay = 0.5 ** (1 / half_life)
+    return level_at(Schedule(start, EXPONENTIAL, start * LOWEST_RATE, 0, 0, decay), episode)

@@ -58,7 +58,7 @@ def restore_best(model: Model) -> None:
 def undo(model: Model) -> None:
     if model.look.layer == "paint" and model.editor.can_undo(model.settings.source):
         model.set_map(model.editor.undo())
-    elif model.snapshot and model.snapshot.can_undo:
+    elif model.look.layer != "paint" and model.snapshot and model.snapshot.can_undo:
         model.link.send("undo")
         model.say("Brought the other run back.")
     else:
@@ -76,12 +76,13 @@ def start_or_cancel_comparison(model: Model) -> None:
 
 def compare_policies(model: Model) -> None:
     model.show("compare")
+    model.comparing.follow(model.settings, model.snapshot.as_begun if model.snapshot else None)
     model.comparing.vary("policy")
     model.comparing.start()
 
 
 def copy_command(model: Model) -> None:
-    command = command_for(model.panel_settings)
+    command = command_for(model.settings_afresh)
     pygame.scrap.put_text(command)
     model.say(f"Copied: {command}")
 

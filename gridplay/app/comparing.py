@@ -20,10 +20,10 @@ class CompareSetup:
         self.started = False
         self._sent: object = None
 
-    def follow(self, settings: Settings) -> None:
+    def follow(self, settings: Settings, as_begun: Settings | None = None) -> None:
         """Start from the run's settings whenever those have changed."""
         if settings != self._followed:
-            self._followed = self.base = settings
+            self._followed, self.base = settings, as_begun or settings
             self.seeds, self.started = _affordable_seeds(settings), False
         if not self.field.applies(self.base):
             self.vary("policy")

@@ -42,8 +42,7 @@ def open_path(model: Model, path: Path) -> None:
 
 
 def open_world(model: Model, name: str, preset: str | None = None) -> None:
-    agent = "dqn" if model.settings.uses_network else "q"
-    model.start(settings_for(name, {"agent": agent}, preset))
+    model.start(settings_for(name, {"agent": model.settings.agent}, preset))
     model.lesson = None
     if model.screen == "lessons":
         model.show("train")

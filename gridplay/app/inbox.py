@@ -12,13 +12,13 @@ from gridplay.session.messages import Message, Movie, Notice, Readings
 def handle(model: Model, message: Message) -> None:
     if isinstance(message, Notice):
         undo = ("Undo", lambda: model.link.send("undo")) if message.undoable else None
-        model.say(message.text, message.problem, undo)
         if message.file:
             model.preferences.remember(message.file)
         if message.opened:
             model.lesson = None
             model.ask(probe=None, sweeps=None, window=None)
             model.show("train")
+        model.say(message.text, message.problem, undo)
     elif isinstance(message, Readings):
         text = "The file does not say. Pick what its author meant: a wrong reading can score more."
         options = [

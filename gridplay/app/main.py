@@ -90,7 +90,7 @@ def _close(model: Model) -> None:
     newest = next(
         (path for path in autosaves() if path == copy or path.stat().st_mtime >= began - 2), None
     )
-    model.preferences.unsaved = str(newest) if newest else None
+    model.preferences.unsaved = str(newest) if newest else model.preferences.unsaved
     with contextlib.suppress(GridplayError, OSError):
         write_preferences(model.preferences)
 

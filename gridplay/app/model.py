@@ -69,6 +69,12 @@ class Model:
         return self.comparing.base if self.screen == "compare" else self.settings
 
     @property
+    def settings_afresh(self) -> Settings:
+        """The same for a new run: without the restarts that sliders gave its schedules."""
+        known = self.screen != "compare" and self.link.settled and self.snapshot
+        return self.snapshot.as_begun if known and self.snapshot else self.panel_settings
+
+    @property
     def snapshot(self) -> Snapshot | None:
         return self.link.snapshot
 
@@ -86,6 +92,10 @@ class Model:
 
     def say(self, text: str, problem: bool = False, action: Action | None = None) -> None:
         self.toast = Toast(text, problem, action)
+
+    def hush(self) -> None:
+        """Clear a message away from the chart, unless it reports a problem."""
+        self.toast = self.toast if self.toast and self.toast.problem else None
 
     # The run
 
@@ -113,6 +123,7 @@ class Model:
 
     def set_running(self, running: bool) -> None:
         self.show("train")
+        self.hush()
         self.link.send("set_running", running)
 
     # What is on screen
@@ -122,6 +133,7 @@ class Model:
             return
         if self.screen == "compare":
             self.link.send("stop_comparing")
+        self.hush()
         self._layers[self.screen], self.screen, self.held = self.look.layer, screen, []
         self.set_layer(self._layers.get(screen, "values"))
         self.link.send("play", self.control if screen == "play" else None, self.teaching)
@@ -150,7 +162,8 @@ class Model:
             self.ask(measure="return")
         if self.link.settled and self.snapshot and self.snapshot.game:
             self.control = self.snapshot.game.control
-        self.comparing.follow(self.settings)
+        if self.link.settled and self.snapshot:
+            self.comparing.follow(self.settings, self.snapshot.as_begun)
         if self.screen == "compare" and (arms := self.comparing.out_of_date()):
             self.link.send("compare", arms, self.comparing.seeds)
 

@@ -17,7 +17,7 @@ class Preferences(msgspec.Struct):
     size: tuple[int, int] | None = None
     welcomed: bool = False
     recent: list[str] = []
-    # The autosave of the run that was open at the last exit, if it was not saved otherwise.
+    # The autosave of the latest run that was open at an exit. Saving the run deletes that file.
     unsaved: str | None = None
 
     def remember(self, path: Path) -> None:

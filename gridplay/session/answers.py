@@ -22,6 +22,9 @@ class Latest:
         self._future: Future[Any] | None = None
         self.awaited = False
 
+    def has(self, key: Any) -> bool:
+        return bool(key == self._key)
+
     def get(self, key: Any, work: Any, patience: float = 0) -> Future[Any] | None:
         if self._future is None or (key != self._key and self._future.done()):
             self._key, self._future = key, in_background(work)

@@ -1,6 +1,7 @@
 """Keeps unsaved training on disk, so that quitting or a crash loses nothing."""
 
 import contextlib
+import re
 import time
 from concurrent.futures import Future
 from datetime import datetime
@@ -23,7 +24,8 @@ class Autosave:
         self.run, self.safe_copy = run, safe_copy
         reopened = safe_copy is not None and safe_copy.parent == autosave_folder()
         self.file = None if reopened else safe_copy
-        name = f"{run.settings.kind} {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+        world = re.sub(r"[^\w-]+", "-", run.settings.world)[:40]
+        name = f"{world} {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
         self._path = safe_copy if safe_copy and reopened else autosave_folder() / f"{name}.gridplay"
         self._saved = self._tried = self._seen = run.revision
         self._saved_at = self._changed_at = time.monotonic()

@@ -111,7 +111,8 @@ class Game:
         return Shown(
             trail=[*episode.trail[:-1], episode.state],
             step=episode.steps[-1] if episode.steps else None,
-            caption="your move" if yours else "learning off",
+            caption="learning off" if not yours else "" if episode.over else "your move",
+            by_hand=yours,
             pace=min(self.pace, 0.12),
             plan=self.rival.trail if yours and episode.over else [],
         )

@@ -44,6 +44,7 @@ class Shown:
     trail: list[State]
     step: Step | None = None
     caption: str = ""
+    by_hand: bool = False  # whether a person chose the step
     pace: float = 0.15  # seconds that the step takes on screen
     plan: list[State] = field(default_factory=list)  # the agent's greedy path from the start
 
@@ -76,6 +77,7 @@ class Chart:
     curve: Curve
     former: Curve | None
     scores: list[tuple[int, float]]
+    greedy: float | None  # the score now; None until the world as it now is has been scored
     marks: list[Mark]
     optimum: float | None
     approximate: bool  # whether the optimum is
@@ -132,6 +134,8 @@ class Snapshot:
     probe: Probe | None
     game: GameView | None
     comparison: ComparisonView | None
+    has_work: bool
+    as_begun: Settings
     origin: str  # how its file was read, if it came from one
     advice: str
     busy: str

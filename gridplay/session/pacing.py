@@ -60,7 +60,7 @@ class Pacer:
         if not self.steps:
             return Shown([self.run.agent.state])
         trail = [self.steps[0].before, *(step.after for step in self.steps)]
-        return Shown(trail, self.steps[-1], self._caption, self._pace)
+        return Shown(trail, self.steps[-1], self._caption, pace=self._pace)
 
     def forget_shown(self) -> None:
         self.steps, self._replay, self._recording = [], None, None

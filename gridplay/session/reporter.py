@@ -9,6 +9,7 @@ from gridplay.session.answers import Answers
 from gridplay.session.documents import Documents
 from gridplay.session.messages import Chart, ComparisonView, Probe, Scene, Snapshot
 from gridplay.session.scenes import chart_of, scene_of
+from gridplay.session.scoring import PresentScore
 from gridplay.session.session import COMPILING, Session
 from gridplay.training.checkpoints import Checkpoint
 from gridplay.training.diagnosis import diagnose
@@ -20,9 +21,18 @@ CHART_SECONDS = 0.1
 class Reporter:
     def __init__(self, session: Session, documents: Documents) -> None:
         self.session, self.documents = session, documents
-        self.answers = Answers()
+        self.answers, self.score = Answers(), PresentScore()
         self._chart: tuple[float, int, Chart] | None = None
         self._probed: dict[tuple[int, Checkpoint], Array] = {}
+
+    @property
+    def waiting(self) -> bool:
+        """Whether something that belongs on screen is still being worked out."""
+        return self.answers.awaited or self.score.awaited
+
+    @property
+    def has_news(self) -> bool:
+        return self.answers.arrived or self.score.due
 
     def snapshot(self, heard: int) -> Snapshot:
         session, run, pacer = self.session, self.session.run, self.session.pacer
@@ -44,6 +54,8 @@ class Reporter:
             probe=self._probe(),
             game=session.game.view if session.game else None,
             comparison=self._comparison(),
+            has_work=run.has_work,
+            as_begun=run.as_begun,
             origin=session.origin,
             advice=next(iter(run.world.remarks), "") or diagnose(run, optimum) or "",
             busy=self._busy(),
@@ -73,6 +85,7 @@ class Reporter:
             if heard == heard_then and now - made < CHART_SECONDS:
                 return chart
         chart = chart_of(session.run, optimum, session.request.measure, session.request.window)
+        chart.greedy = self.score.of(session.run, session.pacer.running)
         self._chart = now, heard, chart
         return chart
 

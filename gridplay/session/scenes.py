@@ -73,13 +73,15 @@ def chart_of(
         values = history.returns if measure == "return" else history.lengths
         return curve_of(values[:upto], window, planned)
 
+    scores = [score for score in run.scores if upto is None or score[0] <= upto]
     return Chart(
         measure=measure,
         window=window,
         planned=planned,
         curve=curve(run.history, upto),
         former=curve(run.former) if run.former else None,
-        scores=[score for score in run.scores if upto is None or score[0] <= upto],
+        scores=scores,
+        greedy=scores[-1][1] if scores else None,
         marks=list(run.marks),
         optimum=optimum,
         approximate=isinstance(run.world, MountainCar),
@@ -88,7 +90,7 @@ def chart_of(
 
 def greedy_episode(agent: Agent, start: State | None = None) -> Episode:
     """The agent with learning off, on a stream of its own, so that it always starts alike."""
-    rng = stream(agent.settings.seed, "showing")
+    rng = stream(agent.settings.seed, "example")
     return Episode(agent.world, start or agent.world.rules.start(rng), rng).play_out(agent)
 
 

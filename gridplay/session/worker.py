@@ -42,7 +42,7 @@ class Worker:
     def tick(self) -> None:
         with self._reporting_errors():
             moved = self.session.tick() or bool(self.session.jobs.label)
-            self._changed |= moved or self.reporter.answers.arrived
+            self._changed |= moved or self.reporter.has_news
         began = time.monotonic()
         if self._changed and self._wanted and began >= self._not_before:
             self._changed = self._wanted = False
@@ -54,7 +54,7 @@ class Worker:
     def idle_for(self) -> float | None:
         waits = [
             self.session.idle_for,
-            POLL_SECONDS if self.reporter.answers.awaited else None,
+            POLL_SECONDS if self.reporter.waiting else None,
             max(self._not_before - time.monotonic(), 0) if self._changed and self._wanted else None,
         ]
         return min((wait for wait in waits if wait is not None), default=None)

@@ -18,6 +18,11 @@ def diagnose(run: Run, optimum: float | None = None) -> str | None:
             f"The goal has not been reached once in {history.episodes:,} episodes, so nothing "
             "points the way yet: train for longer, explore differently or allow more steps."
         )
+    if _collapsed(run):
+        return (
+            "The greedy score has fallen far below its best: lower the learning rate α, or pause "
+            "and restore the best checkpoint."
+        )
     if optimum is None or not _stuck_below(run, optimum):
         return None
     if settings.gamma < 0.5:
@@ -34,6 +39,15 @@ def _has_goal(run: Run) -> bool:
         return True
     outcome = run.world.rules.outcome
     return bool(((outcome == GOAL) | (outcome == ARRIVED)).any())
+
+
+def _collapsed(run: Run) -> bool:
+    """Whether the last five scores have all lost most of what had been gained."""
+    best, scores = run.best, [score for _, score in run.scores]
+    if best is None or len(scores) < 8 or best.episode >= run.scores[-5][0]:
+        return False
+    gain = best.score.mean_return - scores[0]
+    return gain > 0.2 * abs(scores[0]) and max(scores[-5:]) < scores[0] + 0.25 * gain
 
 
 def _stuck_below(run: Run, optimum: float) -> bool:

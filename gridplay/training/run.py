@@ -100,6 +100,11 @@ class Run:
         rng = stream(self.settings.seed if seed is None else seed, "scoring")
         return self.agent.score(episodes or self.settings.score_episodes, rng)
 
+    def quick_score(self) -> Score:
+        """The same, on fewer episodes where they are very long, so that nobody waits for it."""
+        episodes, rng = self.settings.score_episodes, stream(self.settings.seed, "scoring")
+        return self.agent.score_within(episodes, scoring_steps(episodes), rng)
+
     def change(self, settings: Settings) -> None:
         """Take new live settings, and mark the change on the chart."""
         assert not discards_learning(self.settings, settings)
@@ -169,8 +174,7 @@ class Run:
         history = self.history
         if history.episodes < due:
             return
-        episodes, rng = self.settings.score_episodes, stream(self.settings.seed, "scoring")
-        score = self.agent.score_within(episodes, scoring_steps(episodes), rng)
+        score = self.quick_score()
         if len(self.scores) >= MOST_SCORES:
             del self.scores[1::2]
         self.scores.append((history.episodes, score.mean_return))

@@ -6,13 +6,14 @@ import torch
 
 from gridplay.agents.dqn.dueling import dueling_q, dueling_slope
 from gridplay.agents.dqn.layers import Weights, backward, forward
-from gridplay.agents.dqn.learner import Learner, rate_at
+from gridplay.agents.dqn.learner import Learner
 from gridplay.agents.dqn.losses import LossLog
 from gridplay.agents.dqn.network import Inputs, Network
 from gridplay.agents.dqn.optimiser import Adam
 from gridplay.agents.dqn.replay import NO_STEP, Replay
 from gridplay.agents.dqn.targets import later_worth, loss_and_slopes, n_step_targets
 from gridplay.agents.history import History
+from gridplay.agents.schedules import rate_at
 from gridplay.settings import changed
 from gridplay.worlds.base import stream
 from gridplay.worlds.catalog import make_world, settings_for

@@ -166,6 +166,21 @@ def test_painting_keeps_the_learning_and_can_be_undone_and_saved(begin, tmp_path
     assert do(robot, "ctrl+z").settings.source == before.settings.source
 
 
+def test_the_greedy_score_follows_a_change_of_world(begin):
+    robot = begin("blobs", trained=True, size=5, episodes=50_000)
+    before = robot.snapshot.chart.greedy
+    robot.model.change({"food_reward": 125})
+    robot.wait_for(lambda: robot.snapshot.chart.greedy is not None)
+    assert robot.snapshot.chart.greedy == pytest.approx(before + 100, abs=1)
+
+
+def test_a_comparison_does_not_inherit_a_restarted_schedule(begin):
+    robot = begin("blobs", trained=True, episodes=2000)
+    robot.click("epsilon")
+    assert do(robot, "f3").settings.epsilon_from == 2000
+    assert robot.model.comparing.base.epsilon_from == 0
+
+
 def test_value_iteration_sweep_by_sweep(begin):
     robot = begin("cliff")
     robot.click("view: Answer key")

@@ -82,7 +82,7 @@ class DQNAgent(Agent):
         decision = self._decision(shown.action, self.world.rules.observe(before), q[-1], shown.head)
         decision.chances = chances_of(decision.q, actors.blend(episode))
         if held:
-            decision.chances = np.eye(len(decision.q))[shown.action]
+            decision.held, decision.chances = True, np.eye(len(decision.q))[shown.action]
             decision.note = f"An exploratory action is being held; {shown.held_for} more to go."
         elif shown.held_for:
             decision.note = f"This exploratory action will be held for {shown.held_for} more."

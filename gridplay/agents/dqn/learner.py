@@ -14,12 +14,11 @@ from gridplay.agents.dqn.optimiser import Adam
 from gridplay.agents.dqn.replay import Batch
 from gridplay.agents.dqn.saved import fill, require
 from gridplay.agents.dqn.targets import later_worth, loss_and_slopes, n_step_targets
-from gridplay.agents.schedules import EXPONENTIAL, Schedule, level_at
+from gridplay.agents.schedules import rate_at
 from gridplay.errors import Diverged
 from gridplay.settings import Settings
 from gridplay.worlds.base import Array
 
-LOWEST_RATE = 1 / 50  # as a share of the first
 UPDATES_BETWEEN_BACKUPS = 100
 # A Q this many times larger than any return can be has diverged.
 HOPELESS = 100
@@ -34,14 +33,6 @@ class Update(NamedTuple):
     q: Array
     loss: float
     rate: float
-
-
-def rate_at(settings: Settings, episode: int) -> float:
-    start, half_life = settings.learning_rate, settings.rate_half_life
-    if half_life is None:
-        return start
-    decay = 0.5 ** (1 / half_life)
-    return level_at(Schedule(start, EXPONENTIAL, start * LOWEST_RATE, 0, 0, decay), episode)
 
 
 class Learner:

@@ -54,6 +54,7 @@ class Ui:
         self._scrolls: dict[str, Scroll] = {}
         self._tip: tuple[str, FRect] | None = None
         self._resting: tuple[str, float] = ("", 0)
+        self._mouse_last = False
         self._revealed: str | None = None
         self._numbers: tuple[str, FRect] | None = None
 
@@ -62,6 +63,8 @@ class Ui:
         if event and hasattr(event, "pos"):
             x, y = event.pos[0] / canvas.scale, event.pos[1] / canvas.scale
             self.mouse, self.moved = (x, y), (x - self.mouse[0], y - self.mouse[1])
+        if event:
+            self._mouse_last = hasattr(event, "pos")
         if event and event.type == pygame.MOUSEBUTTONDOWN:
             self.focus = self.active = None
         if event and event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
@@ -123,7 +126,7 @@ class Ui:
         released = held and self._releasing
         if focused:
             self.canvas.outline(rect.inflate(6, 6), self.canvas.theme.gold, 2, 10)
-        if (hovered and hover_tip and not held) or (focused and not self._tip):
+        if (hovered and hover_tip and not held) if self._mouse_last else focused:
             self._tip = tip, rect
         clicked = (released and hovered) or bool(focused and self.take_key(*ACTIVATE))
         return Touch(hovered, pressed, held, released, clicked, focused)

@@ -73,7 +73,7 @@ def _draw_header(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> Non
                 lambda w: model.ask(window=w),
                 "How many episodes each point of the curve covers.",
             )
-    text = summary(chart, snapshot.episodes, chart.scores[-1][1] if chart.scores else None)
+    text = summary(chart, snapshot.episodes)
     key = chart_key(canvas, chart)[not model.presenting and chart.measure != "loss" :]
     # Judged by a typical line, so that the layout does not jump as the numbers grow.
     typical = canvas.width_of("episode 400,000 · greedy score −100.0 · optimum about −97.7", 13)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import FRect
 
-from gridplay.agents.schedules import level_at, schedule_of
+from gridplay.agents.schedules import level_at, rate_at, schedule_of
 from gridplay.app.kit.layout import cut_top, inset
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, dropdown, fold, heading, note, segmented
@@ -18,6 +18,8 @@ from gridplay.settings.exploration import PARAMETER
 from gridplay.settings.schema import NETWORK_AGENTS
 
 FOLDS = {"rules": "Rewards and rules", "network": "Network", "more": "More settings"}
+# A network does not use these to learn, so they are not worth starting afresh for.
+BINS = ("bins", "velocity_bins", "binning")
 # The parts of a schedule that each of its shapes uses.
 USED = {
     "constant": ("schedule",),
@@ -33,7 +35,8 @@ def draw_settings(
     canvas, settings = ui.canvas, model.panel_settings
 
     def group(name: str) -> list[Field]:
-        fields = (f for f in FIELDS.values() if f.about.group == name and f.name != without)
+        hidden = (without, *(BINS if settings.uses_network else ()))
+        fields = (f for f in FIELDS.values() if f.about.group == name and f.name not in hidden)
         ordered = sorted(fields, key=lambda f: f.name not in ("agent", "alpha", "learning_rate"))
         users = [settings] if name == "schedule" else arms or [settings]
         return [f for f in ordered if any(map(f.applies, users))]
@@ -80,6 +83,8 @@ def draw_setting(ui: Ui, model: Model, column: FRect, field: Field, labelled: bo
             lambda new: model.change({name: new}),
             None if labelled else "",
         )
+        if name == "learning_rate" and (rate := rate_at(settings, episode)) < value * 0.99:
+            note(ui.canvas, column, f"By now it has decayed to {rate:.2g}.")
         if scheduled and getattr(settings, f"{name}_schedule") != "constant":
             _draw_schedule(ui, cut_top(column, 38, 2), settings, episode)
 

@@ -16,6 +16,12 @@ from gridplay.app.views.words import LAYER_NAMES
 from gridplay.session.messages import GameView, Result, Snapshot
 from gridplay.worlds.base import CONTINUES, is_success
 
+WELCOME = (
+    "The agent knows nothing yet. It learns by trying moves and seeing what they pay.",
+    "Each step will show here: what every action is thought to be worth, its chance of being "
+    "picked, and the update.",
+    "Space runs and pauses, N takes one step, and the ? key lists all the others.",
+)
 ROLES = {
     "player": "You steer the player.",
     "food": "You are the food. After each move of yours, the agent moves.",
@@ -29,15 +35,12 @@ def draw_step_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> No
     card(canvas, rect)
     with ui.scrolled("step", inset(rect, 0, 8)) as column:
         playing = model.screen == "play" and snapshot.game
+        stepping = model.speed == "step" and scene.shown.step and not snapshot.finished
         if playing and snapshot.game:
             _draw_game(ui, model, column, snapshot, snapshot.game)
-        elif (
-            not snapshot.running
-            and snapshot.chart.scores
-            and (snapshot.finished or not scene.shown.step)
-        ):
+        elif snapshot.has_work and not snapshot.running and not stepping:
             _draw_next(ui, model, column, snapshot)
-        elif not scene.shown.step:
+        elif not scene.shown.step and not snapshot.running:
             _draw_welcome(ui, model, column)
         if scene.shown.step and not (playing and model.control == "player" and not model.teaching):
             roomy = rect.height - (column.top - rect.top) >= 430 and not scene.settings.uses_network
@@ -47,40 +50,21 @@ def draw_step_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> No
 
 
 def _draw_welcome(ui: Ui, model: Model, column: FRect) -> None:
-    heading(ui.canvas, column, "Press Run to start")
-    note(
-        ui.canvas,
-        column,
-        "The agent knows nothing yet. It learns by trying moves and seeing what they pay.",
-        14,
-        ui.canvas.theme.text,
-    )
-    note(
-        ui.canvas,
-        column,
-        "Each step will show here: what every action is thought to be worth, "
-        "its chance of being picked, and the update.",
-        13.5,
-    )
-    note(
-        ui.canvas,
-        column,
-        "Space runs and pauses, N takes one step, and the ? key lists all the others.",
-        13.5,
-    )
+    heading(ui.canvas, column, f"Press {'Step' if model.speed == 'step' else 'Run'} to start")
+    for paragraph, colour in zip(WELCOME, (ui.canvas.theme.text, None, None), strict=True):
+        note(ui.canvas, column, paragraph, 13.5, colour)
 
 
 def _draw_next(ui: Ui, model: Model, column: FRect, snapshot: Snapshot) -> None:
-    viewing, scores = snapshot.viewing, dict([*snapshot.chart.scores, *snapshot.checkpoints])
-    score = numbers.score(snapshot.chart.scores[-1][1] if viewing is None else scores[viewing])
-    state = (
-        f"Episode {viewing:,}"
-        if viewing is not None
-        else "Finished"
-        if snapshot.finished
-        else "Paused"
+    viewing = snapshot.viewing
+    state, score = "Finished" if snapshot.finished else "Paused", snapshot.chart.greedy
+    if viewing is not None:
+        state, score = f"Episode {viewing:,}", dict(snapshot.checkpoints)[viewing]
+    heading(
+        ui.canvas,
+        column,
+        state if score is None else f"{state}: greedy score {numbers.score(score)}",
     )
-    heading(ui.canvas, column, f"{state}: greedy score {score}")
     first, second = columns(cut_top(column, 30, 8), 2, 6)
     command_button(ui, model, first, "watch agent")
     if viewing is None:
@@ -131,7 +115,7 @@ def _draw_game(ui: Ui, model: Model, column: FRect, snapshot: Snapshot, game: Ga
     if game.yours.outcome != CONTINUES and game.control != "agent":
         ending = f"{who} {view.world.ending(game.yours.outcome)}. Space starts again."
         callout(canvas, column, ending, is_success(game.yours.outcome) != (game.control == "enemy"))
-    elif not snapshot.chart.scores and not model.teaching:
+    elif not snapshot.has_work and not model.teaching:
         note(canvas, column, "The agent is untrained, so it moves at random. Teach it in Train.")
     if yours:
         if not model.teaching and (remark := view.remark(snapshot.scene)):

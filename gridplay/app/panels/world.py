@@ -1,6 +1,7 @@
 """The world in the middle: its layers, and what the mouse and the arrow keys do on it."""
 
 import math
+from dataclasses import replace
 
 from pygame import FRect
 
@@ -41,19 +42,23 @@ def draw_world(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> None:
         )
     draw_layer_tools(ui, model, inside, scene)
     _draw_status(ui, model, inside, snapshot)
+    if look.layer not in layers_of(scene.settings):  # the next world has not arrived yet
+        look = replace(look, layer="values")
     with canvas.clipped(inside.inflate(16, 8)):
         model.view.draw(canvas, inside, scene, look)
     touch = ui.touch("board", inside, BOARD_TIP, hover_tip=False)
     if look.layer == "surface":
         _turn(ui, model, touch)
-    elif scene.settings.world == model.settings.world:
+    elif (scene.settings.world, scene.settings.kind) == (model.settings.world, model.settings.kind):
         _point(ui, model, touch, scene)
 
 
 def _draw_status(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> None:
     canvas, theme = ui.canvas, ui.canvas.theme
     advice = snapshot.advice if model.screen == "train" and not model.lesson else ""
-    if advice:
+    if model.look.layer == "paint":  # one line, always, so that the map holds still under the brush
+        canvas.label(cut_bottom(inside, 18), advice.partition(":")[0], 13, theme.warn)
+    elif advice:
         height = canvas.paragraph_size(advice, inside.width - 20, 13)[1] + 10
         box = cut_bottom(inside, height, 6)
         canvas.box(box, theme.warn_back)

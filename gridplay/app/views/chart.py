@@ -1,5 +1,6 @@
 """The learning curve, and one state's Q-values over time."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,10 +17,14 @@ from gridplay.worlds.base import Array
 TITLES = {"return": "Return per episode", "steps": "Steps per episode", "loss": "Loss"}
 
 
-def summary(chart: Chart, episodes: int, greedy: float | None) -> str:
+def summary(chart: Chart, episodes: int) -> str:
     parts = [f"episode {episodes:,}"]
-    if greedy is not None:
-        parts.append(f"greedy score {numbers.score(greedy)}")
+    if chart.measure == "steps":
+        return " · ".join(
+            parts + [f"mean {numbers.score(mean)} steps" for mean in chart.curve.mean[-1:]]
+        )
+    if chart.greedy is not None:
+        parts.append(f"greedy score {numbers.score(chart.greedy)}")
     if chart.optimum is not None:
         parts.append(f"optimum {'about ' * chart.approximate}{numbers.score(chart.optimum)}")
     return " · ".join(parts)
@@ -51,7 +56,7 @@ def draw_chart(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     if chart.measure == "loss":
         return _draw_loss(canvas, rect, chart)
     # One disastrous early episode should not flatten the rest, so the band may run off the chart.
-    blank = [] if len(curve.mean) else [0]
+    blank = [] if len(curve.mean) else [0] if returns else [1, 10]
     low, high = span(usual(curve.mean), usual(former), usual(scores[:, 1]), optimum, blank)
     reach = high - low
     y = span(
@@ -92,11 +97,15 @@ def _draw_loss(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
 
 def _draw_marks(plot: Plot, chart: Chart) -> None:
     canvas, area = plot.canvas, plot.area
-    places = [plot.at(mark.episode, 0)[0] for mark in chart.marks]
-    for mark, x, limit in zip(chart.marks, places, [*places[1:], area.right], strict=False):
+    free = area.right  # labels are placed from the latest back, and left out where they'd collide
+    for episode, marks in itertools.groupby(reversed(chart.marks), lambda mark: mark.episode):
+        x, text = plot.at(episode, 0)[0], ", ".join([mark.text for mark in marks][::-1])
         canvas.dashes([(x, area.top), (x, area.bottom)], canvas.theme.muted, 1, 3)
-        if limit - x > canvas.width_of(mark.text, 11.5) + 8:
-            canvas.text(mark.text, (x + 4, area.bottom - 9), 11.5, canvas.theme.muted)
+        width = canvas.width_of(text, 11.5) + 8
+        left = x if x + width <= free else x - width if x <= free else None
+        if left is not None and left >= area.left:
+            canvas.text(text, (left + 4, area.bottom - 9), 11.5, canvas.theme.muted)
+            free = left
 
 
 def draw_titled_chart(canvas: Canvas, rect: FRect, chart: Chart) -> None:
@@ -105,7 +114,7 @@ def draw_titled_chart(canvas: Canvas, rect: FRect, chart: Chart) -> None:
     row = cut_top(rect, 26)
     title = canvas.text(TITLES[chart.measure], row.midleft, 15, face="bold")
     done = int(chart.curve.episodes[-1]) if len(chart.curve.episodes) else 0
-    text = summary(chart, done, chart.scores[-1][1] if chart.scores else None)
+    text = summary(chart, done)
     canvas.text(text, row.midright, 13.5, anchor="midright", width=row.width - title.width - 12)
     key_row(canvas, cut_top(rect, 20, 8), chart_key(canvas, chart))
     draw_chart(canvas, rect, chart)

@@ -101,7 +101,12 @@ class GridView(WorldView[W]):
             # A plan that walks in circles is drawn only as far as it reaches new cells.
             path = [self.cell_of(state) for state in scene.shown.plan]
             newest = path.index(list(dict.fromkeys(path))[-1])
-            canvas.dashes(board.centres(path[: newest + 2]), theme.text, min(width, 2), 5)
+            canvas.dashes(
+                board.centres(path[: newest + 2]),
+                theme.muted if faint else theme.text,
+                1 if faint else min(width, 2),
+                5,
+            )
         path = [self.cell_of(state) for state in scene.shown.trail[-LONGEST_TRAIL:]]
         if len(path) > 1:
             points = board.centres(path)

@@ -89,7 +89,11 @@ def best_of(q: Array) -> Array:
 def heat_of(scene: Scene, layer: Layer, live: Array | bool = True) -> Heat | None:
     """`live` is false in cells that the agent never acts from, such as walls."""
     known, answer = scene.known & live, scene.answer
-    if layer in ("plain", "paint") or (layer == "answer" and answer is None):
+    if (
+        layer == "plain"
+        or (layer == "paint" and not known.any())
+        or (layer == "answer" and answer is None)
+    ):
         return None
     if layer == "answer" and answer:
         title = "V, about" if answer.approximate else "exact V" if answer.converged else "V so far"

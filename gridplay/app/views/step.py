@@ -32,7 +32,9 @@ def draw_step(
 ) -> None:
     step = scene.shown.step
     assert step is not None
-    _draw_title(canvas, column, step.decision)
+    _draw_title(canvas, column, _verdict(step.decision, scene.shown.by_hand))
+    if scene.shown.by_hand:
+        note(canvas, column, "What the agent would have done:")
     draw_choice(canvas, column, step.decision, world, 28 if roomy else 20)
     if _looks_tied(step.decision):
         note(canvas, column, "The best Q-values differ only beyond these digits.", 12)
@@ -57,15 +59,20 @@ def _looks_tied(decision: Decision) -> bool:
     return any(q < best and show(q) == show(best) for q in decision.q)
 
 
-def _draw_title(canvas: Canvas, column: FRect, decision: Decision) -> None:
-    theme, row = canvas.theme, heading(canvas, column, "This step")
-    tied = (decision.q == decision.q.max()).sum() > 1
-    label = "explored" if decision.explored else "tie for best" if tied else "exploited"
+def _verdict(decision: Decision, by_hand: bool) -> str:
+    if by_hand:
+        return "your move"
     if decision.head_q is not None and decision.head is None:
-        label = "heads voted"
-    ink, back = (
-        (theme.warn, theme.warn_back) if label == "explored" else (theme.good, theme.good_back)
-    )
+        return "heads voted"
+    if decision.held or decision.explored:
+        return "held" if decision.held else "explored"
+    return "tie for best" if (decision.q == decision.q.max()).sum() > 1 else "exploited"
+
+
+def _draw_title(canvas: Canvas, column: FRect, label: str) -> None:
+    theme, row = canvas.theme, heading(canvas, column, "This step")
+    exploring = label in ("explored", "held")
+    ink, back = (theme.warn, theme.warn_back) if exploring else (theme.good, theme.good_back)
     pill = cut_right(row.inflate(0, -6), 96)
     canvas.box(pill, back, radius=11)
     canvas.text(label, pill.center, 12.5, ink, "bold", "center")
