@@ -114,7 +114,7 @@ class Game:
             caption="learning off" if not yours else "" if episode.over else "your move",
             by_hand=yours,
             pace=min(self.pace, 0.12),
-            plan=self.rival.trail if yours and episode.over else [],
+            plan=self.rival.trail if yours and episode.over and self.run.scores else [],
         )
 
     @property

@@ -22,17 +22,12 @@ from gridplay.app.main import Window
 from gridplay.app.model import Model
 from gridplay.app.shell import Shell
 from gridplay.files.preferences import Preferences, write_preferences
-from gridplay.settings.presets import as_asked, defaults
-from gridplay.worlds.catalog import describe_text, settings_for
-from gridplay.worlds.map_editing import blank_map
+from gridplay.worlds.catalog import settings_for
+from tests.benchmarks.measure import open_floor, row
 
 EXECUTABLE = Path("dist/gridplay/gridplay")
 HD, UHD = (1920, 1080), (3840, 2160)
 ENDLESS = {"episodes": 50_000_000}
-
-
-def row(label, value):
-    print(f"{label:<66}{value}", flush=True)
 
 
 @contextlib.contextmanager
@@ -214,7 +209,6 @@ def tabular(session):
     model.show("lessons")
     session.report_frames("lessons", 1)
 
-    large = defaults(describe_text("large.map", blank_map(100, 100)))
     for label, settings, layer in [
         ("blobs", settings_for("blobs", ENDLESS), "values"),
         ("blobs 5, Q per action", settings_for("blobs", ENDLESS | {"size": 5}), "actions"),
@@ -226,7 +220,7 @@ def tabular(session):
         ("MountainCar 3D", settings_for("mountain-car", ENDLESS), "surface"),
         ("rooms", settings_for("rooms", ENDLESS), "values"),
         ("cliff, marked", settings_for("cliff", ENDLESS), "check"),
-        ("map 100×100", as_asked(large, ENDLESS), "values"),
+        ("map 100×100", open_floor(100, **ENDLESS), "values"),
         ("Taxi", settings_for("gym:Taxi", ENDLESS), "values"),
     ]:
         session.start(settings, layer)

@@ -139,7 +139,7 @@ def test_the_tutorials_loop_runs_on_a_blob_pickle(tmp_path):
 def test_a_network_exports_as_a_table_and_for_plain_torch(tmp_path):
     import torch
 
-    run = trained("mountain-car", bins=50, step_limit=10, **TINY_NETWORK)
+    run = trained("mountain-car", bins=50, step_limit=10, hidden_layers=2, **TINY_NETWORK)
     save_as(run, tmp_path / "q.npy")
     save_as(run, tmp_path / "q.pt")
     middle = (-1.2 + 49.5 * 1.8 / 50, -0.07 + 3.5 * 0.14 / 50)

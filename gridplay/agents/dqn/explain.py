@@ -52,7 +52,7 @@ def _format(*values: float) -> Callable[[float], str]:
 def _worth(settings: Settings) -> str:
     if not settings.target_network:
         return "max Q(next)"
-    return "frozen Q(best next)" if settings.double else "max frozen Q(next)"
+    return "frozen Q(s′, best)" if settings.double else "max frozen Q(next)"
 
 
 def _equation(terms: str, result: str) -> str:

@@ -35,8 +35,11 @@ def width_of(text: str, face: Face, pixels: int) -> int:
     return font(face, pixels).size(_printable(text))[0]
 
 
-@functools.lru_cache(1024)
 def rendered(text: str, face: Face, pixels: int, colour: str, wrap: int = 0) -> pygame.Surface:
+    return (_short if len(text) <= 12 else _long)(text, face, pixels, colour, wrap)
+
+
+def _render(text: str, face: Face, pixels: int, colour: str, wrap: int) -> pygame.Surface:
     shown = _printable(text) if width_of(text, face, pixels) else " "
     picture = font(face, pixels).render(shown, True, colour, wraplength=wrap)
     # Several lines always come out `wrap` wide, however short they are.
@@ -45,6 +48,10 @@ def rendered(text: str, face: Face, pixels: int, colour: str, wrap: int = 0) -> 
         if wrap
         else picture
     )
+
+
+# Long lines of live numbers are large and seldom come again, so fewer of them are kept.
+_short, _long = functools.lru_cache(1024)(_render), functools.lru_cache(128)(_render)
 
 
 @functools.lru_cache(1024)

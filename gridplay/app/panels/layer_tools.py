@@ -83,7 +83,7 @@ def _verdict(model: Model, scene: Scene) -> str:
         judged = heat.best.any(axis=-1) & answer.best.any(axis=-1)
         roughly = ", by an approximate answer" * answer.approximate
         share = f"{heat.wrong.any(axis=-1).sum():,} of {judged.sum():,}"
-        return f"{share} visited states have an arrow that is not optimal{roughly}."
+        return f"{share} states with arrows have one that is not optimal{roughly}."
     if model.request.sweeps is not None:
         change = f" The largest change was {numbers.brief(answer.change)}." * bool(answer.sweeps)
         return f"Value iteration after {answer.sweeps} sweep{'s' * (answer.sweeps != 1)}.{change}"

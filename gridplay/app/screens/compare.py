@@ -130,7 +130,7 @@ def _draw_invitation(ui: Ui, model: Model, rect: FRect) -> None:
     text = (
         f"{setup.field.about.label}: {values}. Each trains for {setup.base.episodes:,} episodes on "
         f"{setup.seeds} seed{'s' * (setup.seeds != 1)}. "
-        "Once it has started, moving any slider redoes it."
+        "Once it has started, any change redoes it."
     )
     cut_top(
         box,

@@ -106,7 +106,9 @@ def heat_of(scene: Scene, layer: Layer, live: Array | bool = True) -> Heat | Non
     if layer == "actions":
         return Heat("Q", np.where(known[..., None] & np.isfinite(scene.q), scene.q, np.nan))
     values = best_of(scene.q)
-    best = (scene.q == values[..., None]) & known[..., None]
+    # A network has an opinion even where it has never been, so its arrows are drawn everywhere.
+    opinion = (scene.known | scene.settings.uses_network) & live
+    best = (scene.q == values[..., None]) & opinion[..., None]
     if layer == "epsilon" and "epsilon" in scene.layers:
         return Heat("ε(s)", np.where(known, scene.layers["epsilon"], np.nan), best, limits=(0, 1))
     if layer == "heads" and "disagreement" in scene.layers:

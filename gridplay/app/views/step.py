@@ -41,7 +41,8 @@ def draw_step(
     outcome = "" if step.outcome == CONTINUES else f", {world.ending(step.outcome)}"
     reward, total = numbers.signed(step.reward), numbers.plain(round(step.total, 4))
     line = f"Step {step.number}: reward {reward}, return {total}{outcome}."
-    canvas.label(cut_top(column, 22), line, 12.5, canvas.theme.muted)
+    cut_top(column, 2)
+    note(canvas, column, line)
     if remark:
         note(canvas, column, remark, colour=canvas.theme.warn)
     canvas.rule(column.left, column.right, cut_top(column, 10 if roomy else 6).centery)
