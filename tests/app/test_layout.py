@@ -6,21 +6,12 @@ import pygame
 import pytest
 
 from gridplay.app.kit.theme import theme_named
-from gridplay.app.robot import Robot
 from gridplay.app.views.catalog import layers_of
 from gridplay.worlds.catalog import TITLES, settings_for
 from tests.app.layout_check import faults
 
 # Each with a zoom: 200% at 1920×1080 is the tightest layout of all.
 SIZES = [((1024, 640), None), ((1280, 720), None), ((1920, 1080), 200), ((1920, 1080), 100)]
-
-
-@pytest.fixture(scope="module")
-def robot(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRIDPLAY_DATA", str(tmp_path_factory.mktemp("data")))
-        with Robot(settings_for("blobs")) as robot:
-            yield robot
 
 
 def check(robot, sizes=SIZES):

@@ -15,25 +15,17 @@ from gridplay.worlds.base import CONTINUES, FAILED, GOAL
 from gridplay.worlds.catalog import settings_for
 
 
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRIDPLAY_DATA", str(tmp_path_factory.mktemp("data")))
-        with Robot(settings_for("blobs")) as robot:
-            yield robot
-
-
 @pytest.fixture
-def begin(app):
+def begin(robot):
     def begin(world, trained=False, **asked):
-        model = app.model
+        model = robot.model
         model.dialog, model.control, model.teaching = None, "player", False
         model.show("train")
         model.set_layer("values")
         model.start(settings_for(world, asked))
-        app.train() if trained else app.settle()
+        robot.train() if trained else robot.settle()
         model.toast = None
-        return app
+        return robot
 
     return begin
 
