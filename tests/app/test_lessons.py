@@ -5,23 +5,15 @@ import pytest
 
 from gridplay.app import teaching
 from gridplay.app.panels.lesson import OUTCOME
-from gridplay.app.robot import Robot
 from gridplay.files.lessons import read_lesson, shipped_lessons
-from gridplay.worlds.catalog import settings_for
 from tests.app.layout_check import faults
 from tests.app.student import ANSWERS, do_page, press, run
 
 
-@pytest.fixture(scope="module")
-def robot(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRIDPLAY_DATA", str(tmp_path_factory.mktemp("data")))
-        with Robot(settings_for("cliff"), (1024, 640)) as robot:
-            yield robot
-
-
 @pytest.fixture
 def begin(robot, tmp_path):
+    robot.resize((1024, 640))
+
     def begin(text):
         path = tmp_path / "my.lesson"
         path.write_text(text, encoding="utf-8")

@@ -57,7 +57,9 @@ def _draw_status(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> Non
     canvas, theme = ui.canvas, ui.canvas.theme
     advice = snapshot.advice if model.screen == "train" and not model.lesson else ""
     if model.look.layer == "paint":  # one line, always, so that the map holds still under the brush
-        canvas.label(cut_bottom(inside, 18), advice.partition(":")[0], 13, theme.warn)
+        canvas.label(
+            cut_bottom(inside, 18), advice.partition(", so")[0].partition(":")[0], 13, theme.warn
+        )
     elif advice:
         height = canvas.paragraph_size(advice, inside.width - 20, 13)[1] + 10
         box = cut_bottom(inside, height, 6)

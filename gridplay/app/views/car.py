@@ -43,7 +43,8 @@ class CarView(WorldView[MountainCar]):
         if look.layer == "plain":
             self._draw_hill(canvas, rect, scene, look)
             return
-        flat = rect.width < 560
+        narrow = rect.width < 560
+        flat = narrow and rect.height > 250
         legend = cut_bottom(rect, FLAT_HEIGHT) if flat else cut_right(rect, LEGEND_WIDTH, 14)
         heat = heat_of(scene, "values" if look.layer == "actions" else look.layer)
         keys = [Key("dot", theme.enemy, "the car"), Key("dashes", theme.text, "greedy path")]
@@ -55,7 +56,8 @@ class CarView(WorldView[MountainCar]):
             self._draw_actions(canvas, rect, scene, look, heat)
             keys = [*keys, Key("square", theme.card, "blank: not best")]
         else:
-            self._draw_hill(canvas, cut_left(rect, rect.width * 0.4, 8), scene, look)
+            if flat or not narrow:  # in the very smallest layout the map needs all the room
+                self._draw_hill(canvas, cut_left(rect, rect.width * 0.4, 8), scene, look)
             plot = self._draw_map(canvas, rect, heat.colours(theme) if heat else None)
             if heat:
                 draw_arrows(canvas, self.boards[0], heat, PUSHES, smallest=17)
