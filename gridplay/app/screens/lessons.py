@@ -40,7 +40,7 @@ def tile(ui: Ui, rect: FRect, title: str, text: str, badge: str = "") -> bool:
 
 
 def draw_lessons(ui: Ui, model: Model, rect: FRect) -> None:
-    canvas, area = ui.canvas, centred(rect, min(rect.width - 16, 1100), min(rect.height, 520))
+    canvas, area = ui.canvas, centred(rect, min(rect.width - 16, 1100), min(rect.height, 450))
     head = cut_top(area, 44, 10)
     if button(
         ui,

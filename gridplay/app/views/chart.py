@@ -89,7 +89,7 @@ def usual(values: Array) -> Array:
 def _draw_loss(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     logs = np.log10(np.maximum(chart.curve.mean, 1e-12))
     plot = Plot(canvas, rect, (0, chart.planned), span(logs))
-    plot.axes(y_label=lambda power: f"{10**power:.2g}".replace("e-0", "e−"))
+    plot.axes(y_label=lambda power: numbers.count(float(f"{10**power:.2g}")))
     _draw_marks(plot, chart)
     plot.line(chart.curve.episodes, logs, canvas.theme.accent, 1.5)
     return plot
@@ -97,6 +97,7 @@ def _draw_loss(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
 
 def _draw_marks(plot: Plot, chart: Chart) -> None:
     canvas, area = plot.canvas, plot.area
+    clear = area.bottom - 9 if chart.measure == "return" else area.top + 9  # away from the curve
     free = area.right  # labels are placed from the latest back, and left out where they'd collide
     for episode, marks in itertools.groupby(reversed(chart.marks), lambda mark: mark.episode):
         x, text = plot.at(episode, 0)[0], ", ".join([mark.text for mark in marks][::-1])
@@ -104,7 +105,7 @@ def _draw_marks(plot: Plot, chart: Chart) -> None:
         width = canvas.width_of(text, 11.5) + 8
         left = x if x + width <= free else x - width if x <= free else None
         if left is not None and left >= area.left:
-            canvas.text(text, (left + 4, area.bottom - 9), 11.5, canvas.theme.muted)
+            canvas.text(text, (left + 4, clear), 11.5, canvas.theme.muted)
             free = left
 
 

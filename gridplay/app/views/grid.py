@@ -17,6 +17,7 @@ from gridplay.session.messages import Scene
 from gridplay.worlds.base import Array, State
 
 LONGEST_TRAIL = 40
+GUESSING = ("values", "actions", "check", "heads")
 
 
 class GridView(WorldView[W]):
@@ -54,7 +55,8 @@ class GridView(WorldView[W]):
         )
         for mask, colour in self.fixed_colours(theme, scene):
             plain[mask], live[mask] = rgb(colour), False
-        heat = heat_of(scene, look.layer, live)
+        guesses = scene.settings.uses_network and board.side >= 14 and look.layer in GUESSING
+        heat = heat_of(scene, look.layer, live, guesses)
         heat = heat and heat.reordered(self.oriented)
         cells.draw_tiles(canvas, board, plain, heat, live, self.directions)
 
@@ -70,6 +72,10 @@ class GridView(WorldView[W]):
             cells.draw_arrows(canvas, board, heat, self.directions, drop)
         if heat and written:
             cells.draw_numbers(canvas, board, heat, self.directions)
+        if heat and guesses:
+            heat.marks_unvisited = True
+            corners = board.centres(np.argwhere(live & ~scene.known)) - board.side * 0.32
+            canvas.shapes("cross", corners, min(board.side * 0.16, 8), theme.arrow)
         cells.draw_probe_mark(canvas, board, scene, look)
         self.draw_pieces(canvas, board, scene, look)
         size = board.side * (0.5 if drop else 0.3 if written else 0.78)

@@ -34,6 +34,7 @@ class Heat:
     log: bool = False
     limits: tuple[float, float] | None = None
     exact: bool = False  # from the solver, so that every state has a value
+    marks_unvisited: bool = False  # with a small cross, in place of a colour of their own
 
     @property
     def by_action(self) -> bool:
@@ -86,9 +87,14 @@ def best_of(q: Array) -> Array:
     return functools.reduce(np.maximum, np.moveaxis(q, -1, 0))
 
 
-def heat_of(scene: Scene, layer: Layer, live: Array | bool = True) -> Heat | None:
-    """`live` is false in cells that the agent never acts from, such as walls."""
-    known, answer = scene.known & live, scene.answer
+def heat_of(
+    scene: Scene, layer: Layer, live: Array | bool = True, guesses: bool = False
+) -> Heat | None:
+    """`live` is false in cells that the agent never acts from, such as walls.
+
+    With `guesses`, a network's values are shown where it has never been too.
+    """
+    known, answer = (scene.known | guesses) & live, scene.answer
     if (
         layer == "plain"
         or (layer == "paint" and not known.any())

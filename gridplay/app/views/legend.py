@@ -46,7 +46,8 @@ def key_row(canvas: Canvas, row: FRect, keys: Iterable[Key]) -> list[Key]:
 
 def _heat_keys(theme: Theme, heat: Heat | None) -> list[Key]:
     wrong = [Key("ring", theme.enemy, "not optimal")] * bool(heat and heat.wrong is not None)
-    return wrong + [Key("square", theme.unvisited, "never visited")] * bool(heat and not heat.exact)
+    look = ("cross", theme.arrow) if heat and heat.marks_unvisited else ("square", theme.unvisited)
+    return wrong + [Key(*look, "never visited")] * bool(heat and not heat.exact)
 
 
 def _ends(heat: Heat) -> tuple[str, str]:
