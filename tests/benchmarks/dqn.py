@@ -19,7 +19,7 @@ import numpy as np
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
 
-FIRST_SEED = 100  # the defaults were tuned on seeds 0 to 9
+FIRST_SEED = 200  # the defaults were tuned on seeds below this
 SOLVED = -110
 ZOO_STEPS, TEST_EVERY = 120_000, 2000
 ZOO_THEIRS = {
