@@ -23,6 +23,8 @@ from gridplay.worlds.mountain_car import (
 )
 
 POINTS = 401  # along each axis
+# In steps, from any start. Sweeping for longer only spreads the grid's blur.
+LONGEST_GOOD_DRIVE = 110
 LOW, HIGH = np.array([LEFT_WALL, -TOP_SPEED]), np.array([RIGHT_WALL, TOP_SPEED])
 ACTIONS = len(MountainCar.actions)
 # Bins play no part in the motion.

@@ -109,7 +109,8 @@ def _car_problem(gamma: float) -> Problem:
 
 @functools.lru_cache(maxsize=8)
 def _car_best_return(step_limit: int) -> float:
-    return car_model.driven_return(_car_problem(1.0).after().values, step_limit)
+    values = swept(car_model.grid_model(), 1.0, car_model.LONGEST_GOOD_DRIVE).values
+    return car_model.driven_return(values, step_limit)
 
 
 def _car_answer(world: MountainCar, sweep: Sweep) -> Answer:
