@@ -7,6 +7,9 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
+# A matrix product with fewer columns than this leaves most of the processor's lanes empty.
+FEW_OUTPUTS = 8
+
 
 class Weights:
     """All of a network's numbers in one vector, so that one call copies or updates them."""
@@ -47,9 +50,11 @@ def backward(weights: Weights, values: list[Tensor], slope: Tensor, gradient: We
     for layer in reversed(range(len(values) - 1)):
         fed, matrix, bias = values[layer], gradient.parts[2 * layer], gradient.parts[2 * layer + 1]
         torch.sum(slope, 0, out=bias)
-        if fed.is_floating_point():
-            torch.mm(fed.t(), slope, out=matrix)
-        else:
+        if not fed.is_floating_point():
             matrix.zero_().index_add_(0, fed, slope)
+        elif slope.shape[1] < FEW_OUTPUTS:  # the same product as below, turned round
+            matrix.copy_(slope.t().mm(fed).t())
+        else:
+            torch.mm(fed.t(), slope, out=matrix)
         if layer:  # a ReLU passes the slope on only where it fired
             slope = slope.mm(weights.parts[2 * layer].t()).mul_(fed.sign())
