@@ -26,6 +26,7 @@ def jobs(folder):
     saved, movie, table = folder / "car.gridplay", folder / "car.gif", folder / "blobs.npy"
     tutorial, theirs = settings_for("mountain-car", {}, "tutorial"), pickled(folder, blob_dict(10))
     arms = arms_for(settings_for("cliff"), "agent", ["q", "sarsa"])
+    bins = arms_for(tutorial, "bins", [20, 40])
     return {
         "train and save the MountainCar tutorial": (
             ["train", "mountain-car", "--preset", "tutorial", "--out", saved],
@@ -50,6 +51,10 @@ def jobs(folder):
         "compare q and sarsa on the cliff, 20 seeds": (
             ["compare", "cliff", "--vary", "agent=q,sarsa", "--seeds", "20"],
             lambda: compared(arms, 20, None),
+        ),
+        "compare 20 and 40 bins, 10 seeds (target 3 s)": (
+            ["compare", "mountain-car", "--preset", "tutorial", "--vary", "bins=20,40"],
+            lambda: compared(bins, 10, None),
         ),
         "--help (target 0.3 s)": (["--help"], None),
     }

@@ -31,18 +31,20 @@ ENDLESS = {"episodes": 50_000_000}
 
 
 @contextlib.contextmanager
-def own_display():
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "3840x2160x24", "-noreset"]
+def own_display(size):
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset"]
     with (
         subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server,
         tempfile.TemporaryDirectory() as data,
     ):
         display = ":" + server.stdout.readline().decode().strip()
         own = {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "GRIDPLAY_DATA": data}
-        with mock.patch.dict(os.environ, own):
-            yield
-        pygame.display.quit()
-        server.terminate()
+        try:
+            with mock.patch.dict(os.environ, own):
+                yield display
+        finally:
+            pygame.display.quit()
+            server.terminate()
 
 
 def family(process):
@@ -56,13 +58,8 @@ def megabytes(process):
 
 def launch(command, cache):
     """Seconds to the first frame, and to the first training step of someone who presses N."""
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as server:
-        display = ":" + server.stdout.readline().decode().strip()
-        env = os.environ | {"DISPLAY": display, "GRIDPLAY_CACHE": cache}
+    with own_display("1280x720") as display:
+        env = os.environ | {"GRIDPLAY_CACHE": cache}
         write_preferences(Preferences(welcomed=True))
 
         def seconds_until(colour, box):
@@ -72,8 +69,6 @@ def launch(command, cache):
                 time.sleep(0.02)
             return time.perf_counter() - began
 
-        # Without a first client that stays, the server would reset after every screenshot.
-        keeper = subprocess.Popen(["xdotool", "sleep", "600"], env=env)
         began = time.perf_counter()
         app = psutil.Popen(command, env=env, stderr=subprocess.DEVNULL)
         frame = seconds_until((0x00, 0x67, 0xA3), (645, 12, 715, 20))  # the Run button
@@ -85,9 +80,6 @@ def launch(command, cache):
         idle = (sum(sum(p.cpu_times()[:2]) for p in family(app)) - before) / 4
         app.terminate()
         app.wait()
-        keeper.terminate()
-        keeper.wait()
-        server.terminate()
     return frame, step, idle
 
 
@@ -170,7 +162,7 @@ class Session:
             self.frames(0.05)
             times.append(self.key(name))
         row(
-            f"key to answer on screen, median / worst: {label}",
+            f"key to answer, median / worst: {label}",
             f"{statistics.median(times):.0f} / {max(times):.0f} ms",
         )
 
@@ -260,7 +252,7 @@ def soak(session, minutes=30):
 
 
 def main(names=("launches", "tabular", "networks")):
-    with own_display():
+    with own_display("3840x2160"):
         for name in names:
             if name == "launches":
                 launches()
