@@ -19,7 +19,7 @@ import numpy as np
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
 
-FIRST_SEED = 200  # the defaults were tuned on seeds below this
+FIRST_SEED, FIRST_BLOBS_SEED = 200, 300  # the defaults were tuned on seeds below these
 SOLVED = -110
 ZOO_STEPS, TEST_EVERY = 120_000, 2000
 ZOO_THEIRS = {
@@ -36,7 +36,7 @@ ZOO_THEIRS = {
     "exploration_final_eps": 0.07,
 }
 # The same in our terms: 600 steps are 300 updates, and the first fifth is 120 full episodes.
-# Ours still scales its inputs, and does not clip gradients.
+# Ours still scales its inputs, which these settings do not suit, and does not clip gradients.
 ZOO_OURS = {
     "hidden_layers": 2,
     "hidden_units": 256,
@@ -150,8 +150,8 @@ def seconds_to_treasure(seed, size):
     return math.inf
 
 
-def on_seeds(pool, count, job, before=(), after=()):
-    futures = [pool.submit(job, *before, FIRST_SEED + i, *after) for i in range(count)]
+def on_seeds(pool, count, job, before=(), after=(), first=FIRST_SEED):
+    futures = [pool.submit(job, *before, first + i, *after) for i in range(count)]
     return [future.result() for future in futures]
 
 
@@ -196,7 +196,7 @@ def car(pool, options):
 
 def blobs(pool, _options):
     for dueling in ("none", "mean"):
-        runs = on_seeds(pool, 5, timed, ["blobs"], [{"dueling": dueling}, 20_000])
+        runs = on_seeds(pool, 5, timed, ["blobs"], [{"dueling": dueling}, 20_000], FIRST_BLOBS_SEED)
         good = sum(seconds <= 25 and score >= 18.5 for seconds, score in runs)
         print(
             f"Blobs, dueling {dueling}: {good} of 5 end at 18.5 or more within 25 s (target 5):",

@@ -88,7 +88,7 @@ def draw_choice(
         max(canvas.width_of(world.actions[a], 13.5, "bold") for a in actions) + 4,
         column.width * 0.3,
     )
-    number_width = min(column.width * 0.21, 64)
+    number_width = min(column.width * 0.23, 68)
 
     def cells(row: FRect, name: str, advantage: str, q: str, chosen: bool, face: Face) -> FRect:
         ink = theme.text if face == "mono" else theme.muted
@@ -101,7 +101,7 @@ def draw_choice(
                 ink,
                 face,
                 "midright",
-                number_width - 3,
+                number_width - 8,
             )
         cut_left(row, 12)
         return row
