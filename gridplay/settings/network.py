@@ -75,12 +75,8 @@ class NetworkSettings(ExplorationSettings, frozen=True, kw_only=True):
         ),
     ] = 16
     loss: Annotated[
-        Literal["squared", "huber", "auto"],
-        _network(
-            "Loss",
-            "Huber caps the pull of large errors, and so underrates rare disasters. "
-            "Auto uses it only where a move's outcome is certain.",
-        ),
+        Literal["squared", "huber"],
+        _network("Loss", "Huber caps the pull of large errors, and so underrates rare disasters."),
     ] = "squared"
     reward_scale: Annotated[
         float,

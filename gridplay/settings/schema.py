@@ -98,12 +98,6 @@ class Settings(NetworkSettings, frozen=True, kw_only=True):
         return self.agent in NETWORK_AGENTS
 
     @property
-    def uses_huber(self) -> bool:
-        moving = {self.food_motion, self.enemy_motion} != {"still"}
-        certain = not (moving or self.slip or self.kind == "gym")
-        return self.loss == "huber" or (self.loss == "auto" and certain)
-
-    @property
     def tags(self) -> set[str]:
         """What `About.when` is matched against."""
         return {self.kind, "network" if self.uses_network else "table", self.agent, self.policy}

@@ -132,18 +132,3 @@ def test_a_long_runs_losses_are_thinned():
     episodes, losses = zip(*history.losses, strict=True)
     assert 400 < len(losses) <= 1000 and set(losses) == {3.0}
     assert np.diff(episodes).min() > 0 and episodes[0] < 1000 and episodes[-1] > 119_000
-
-
-@pytest.mark.parametrize(
-    ("world", "asked", "huber"),
-    [
-        ("blobs", {}, True),
-        ("blobs", {"enemy_motion": "wander"}, False),
-        ("blobs", {"enemy_motion": "wander", "loss": "huber"}, True),
-        ("blobs", {"loss": "squared"}, False),
-        ("cliff", {"loss": "auto"}, True),
-        ("frozen-lake", {"loss": "auto"}, False),
-    ],
-)
-def test_the_automatic_loss_is_huber_only_where_outcomes_are_certain(world, asked, huber):
-    assert settings_for(world, {"agent": "dqn", **asked}).uses_huber == huber

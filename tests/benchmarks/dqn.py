@@ -19,7 +19,7 @@ import numpy as np
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
 
-FIRST_SEED, FIRST_BLOBS_SEED = 200, 300  # the defaults were tuned on seeds below these
+FIRST_SEED, FIRST_BLOBS_SEED = 200, 400  # the defaults were tuned on seeds below these
 SOLVED = -110
 ZOO_STEPS, TEST_EVERY = 120_000, 2000
 ZOO_THEIRS = {

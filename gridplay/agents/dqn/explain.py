@@ -15,7 +15,7 @@ def explain(update: Update, settings: Settings, whose: str, head: int = 0) -> li
     batch = update.batch
     size, heads = batch.masks.shape
     summary = Line(
-        f"loss = mean {'Huber(error)' if settings.uses_huber else '½ error²'} of {size}",
+        f"loss = mean {'Huber(error)' if settings.loss == 'huber' else '½ error²'} of {size}",
         f"{number_format(update.loss)(update.loss)}; Adam steps by α {update.rate:.2g}",
     )
     if not batch.masks[:, head].any():

@@ -65,7 +65,7 @@ class Learner:
         taken = np.arange(len(targets)), slice(None), batch.actions
         q = every_q[taken]
         self._guard(q, targets, batch, settings)
-        loss, slopes = loss_and_slopes((targets - q) * scale, batch.masks, settings.uses_huber)
+        loss, slopes = loss_and_slopes((targets - q) * scale, batch.masks, settings.loss == "huber")
 
         slope = np.zeros_like(every_q)
         slope[taken] = slopes  # the loss does not depend on the other actions' Q
