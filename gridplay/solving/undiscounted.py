@@ -28,6 +28,23 @@ def without(model: Model, doomed: Array) -> Model:
     return Model(np.where(doomed, END, model.after), model.chance, reward)
 
 
+def never_ending(chain: Model) -> Array:
+    """In a model with one action, the states from which no episode ever ends."""
+    return ~_can_get_to(chain, np.zeros(chain.reward.size, bool), np.isfinite(chain.reward))
+
+
+def without_loops(chain: Model) -> tuple[Model, Array]:
+    """A model with one action in which every episode ends, and the states that have no value.
+
+    Where nothing more will ever be paid, going round for ever is as good as ending.
+    """
+    looping, going = never_ending(chain), np.isfinite(chain.reward)
+    still_paid = _can_get_to(chain, chain.reward[0] != 0, going, or_end=False)
+    chain = chain._replace(after=np.where(looping & ~still_paid, END, chain.after))
+    endless = _can_get_to(chain, never_ending(chain), going, or_end=False)
+    return chain._replace(after=np.where(endless, END, chain.after)), endless
+
+
 def unless_a_loop_pays(sweeps: Iterator[Sweep], model: Model) -> Iterator[Sweep]:
     """Pass the sweeps on, until they prove that some loop earns without end.
 
@@ -63,11 +80,11 @@ def _can_go_on_forever(model: Model, allowed: Array) -> Array:
         states = staying
 
 
-def _can_get_to(model: Model, states: Array, allowed: Array) -> Array:
-    """States from which the allowed actions might end the episode or reach one of `states`."""
+def _can_get_to(model: Model, states: Array, allowed: Array, or_end: bool = True) -> Array:
+    """States from which the allowed actions might reach one of `states`, `or_end` the episode."""
     possible = allowed & (model.chance > 0)
     while True:
-        wider = states | (np.append(states, True).take(model.after) & possible).any(axis=(0, 1))
+        wider = states | (np.append(states, or_end).take(model.after) & possible).any(axis=(0, 1))
         if (wider == states).all():
             return states
         states = wider

@@ -46,6 +46,7 @@ TITLES = {
     "maze": "Dyna maze",
     "book-grid": "Book grid",
     "jump-grid": "Jump grid",
+    "small-grid": "Small grid",
     "frozen-lake": "FrozenLake",
     "frozen-lake-8x8": "FrozenLake 8×8",
 }
