@@ -2,13 +2,14 @@
 
 import os
 import signal
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from gridplay.api.results import ComparisonResult, PathLike, Solution, TrainedRun
 from gridplay.cli import interrupts, output, targets
 from gridplay.cli.compare import arms_of, varied, watch
+from gridplay.cli.solve import solved
 from gridplay.cli.train import advance
 from gridplay.cli.worlds import settings_of
 from gridplay.errors import Diverged, GridplayError
@@ -41,9 +42,18 @@ def train(world: PathLike, *, preset: str | None = None, **settings: Any) -> Tra
     return TrainedRun(run)
 
 
-def solve(world: PathLike, *, preset: str | None = None, **settings: Any) -> Solution:
-    """Work out a world's exact values, as in `solve("frozen-lake", slip=0)`."""
-    return Solution(make_world(settings_of(os.fspath(world), *_asked(settings), preset)))
+def solve(
+    world: PathLike,
+    *,
+    policy: PathLike | Callable[..., Any] | None = None,
+    method: str | None = None,
+    preset: str | None = None,
+    **settings: Any,
+) -> Solution:
+    """Work out a world's exact values, or a policy's: `solve("small-grid", policy="random")`."""
+    name, (asked, reading) = os.fspath(world), _asked(settings)
+    made = make_world(settings_of(name, asked, reading, preset))
+    return Solution(made, *solved(made, name, reading, policy, method))
 
 
 def compare(

@@ -13,7 +13,7 @@ from gridplay.cli.targets import check_not_world
 from gridplay.cli.train import final_score
 from gridplay.files.runs.records import write_csv
 from gridplay.files.saving import save_as, table_of
-from gridplay.solving.solver import solution_report
+from gridplay.solving.answer import Answer
 from gridplay.training.compare import ArmResult, comparison_rows
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
@@ -101,9 +101,9 @@ class TrainedRun(Plottable):
 
 
 class Solution(Plottable, Report):
-    def __init__(self, world: World) -> None:
-        super().__init__(solution_report(world))
-        self._world = world
+    def __init__(self, world: World, answer: Answer, report: dict[str, Any]) -> None:
+        super().__init__(report)
+        self._world, self._answer = world, answer
 
     def __getattribute__(self, name: str) -> Any:
         # The report's own `values` hides the dict's method.
@@ -112,7 +112,7 @@ class Solution(Plottable, Report):
         )
 
     def drawing(self, exports: Any) -> Any:
-        return exports.answer_drawing(self._world)
+        return exports.answer_drawing(self._world, self._answer)
 
 
 class ComparisonResult(Plottable, Report):

@@ -20,7 +20,8 @@ from gridplay.arrays import stream
 from gridplay.files.atomic import atomic_write
 from gridplay.session.messages import Chart, Movie, Scene
 from gridplay.session.scenes import bare_scene, chart_of, movie_of, plan_of, scene_of
-from gridplay.solving.solver import answer_for, best_return
+from gridplay.solving.answer import Answer
+from gridplay.solving.solver import best_return
 from gridplay.training.compare_results import ArmResult
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
@@ -65,9 +66,9 @@ def run_drawing(run: Run) -> Drawing:
     return partial(_draw_frame, scene, chart_of(run, best_return(run.world)))
 
 
-def answer_drawing(world: World) -> Drawing:
+def answer_drawing(world: World, answer: Answer) -> Drawing:
     scene = bare_scene(world, world.rules.start(stream(world.settings.seed, "solving")))
-    scene.answer = answer_for(world, scene.state)
+    scene.answer = answer
     return partial(
         draw_titled_world, view=view_of(world.settings), scene=scene, look=Look("answer")
     )

@@ -152,9 +152,17 @@ def _evaluate(command: Parser) -> None:
 
 
 def _solve(command: Parser) -> None:
-    """Work out a world's exact values."""
+    """Work out a world's exact values, or a policy's."""
     command.usage = "%(prog)s WORLD [options]"
     _world(command)
+    add = command.add_argument
+    add("--policy", metavar="random|FILE", help="evaluate this: a run, a Q-table or a .py's choose")
+    add(
+        "--method",
+        type=str.lower,
+        metavar="NAME",
+        help="value-iteration (default), or policy-iteration, which starts from any --policy",
+    )
     _json(command)
     add_setting_flags(command, ("world", "rules"), also=("gamma", "seed"))
     command.set_defaults(handler="solve:solve")

@@ -50,6 +50,12 @@ class Code:
     def sliders(self) -> dict[str, float]:
         return {name: value for call in self.calls.values() for name, value in call.sliders.items()}
 
+    def defaults(self, function: str, *names: str) -> dict[str, float]:
+        """The numbers that one of its functions gives these parameters, where it does."""
+        parameters = inspect.signature(self.definitions[function]).parameters
+        given = {name: parameters[name].default for name in names if name in parameters}
+        return {name: value for name, value in given.items() if isinstance(value, int | float)}
+
     def again(self) -> "Code":
         """The same text run afresh, so that its global variables are nobody else's."""
         return read(Path(self.key), self.source) if self.source else self

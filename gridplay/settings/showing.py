@@ -6,6 +6,7 @@ MOST_LANES = 4  # in a race
 
 Screen = Literal["play", "train", "race", "compare", "lessons"]
 Speed = Literal["step", "watch", "fast", "max"]
+Method = Literal["policy-evaluation", "policy-iteration", "value-iteration"]
 Control = Literal["player", "food", "enemy", "agent"]
 Measure = Literal["return", "steps", "loss"]
 Layer = Literal[

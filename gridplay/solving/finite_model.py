@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gridplay.arrays import Array
-from gridplay.solving.answer import Answer, rounded
+from gridplay.solving.answer import TIE, Answer, rounded
 from gridplay.solving.problem import Problem
 from gridplay.solving.undiscounted import without
 from gridplay.solving.value_iteration import END, Model, swept
@@ -47,7 +47,23 @@ def best_return(world: FiniteWorld) -> float:
 
 
 def report(world: FiniteWorld, answer: Answer) -> dict[str, Any]:
-    values = np.where(world.walls, np.nan, _problem(world).after().values.reshape(world.picture))
+    return listing(world, optimal_values(world), answer)
+
+
+def optimal_values(world: FiniteWorld) -> Array:
+    return _problem(world).after().values
+
+
+def optimal_q(world: FiniteWorld) -> Array:
+    """As a table, in which ties are exactly equal and only illegal actions are −∞."""
+    _, q, values, _ = _problem(world).after()
+    q = np.where(q >= values - TIE * np.nanmax(abs(values)), values, q)
+    legal = np.isfinite(_problem(world).model.reward)
+    return np.where(legal, np.nan_to_num(q, neginf=-1e30), -np.inf).T
+
+
+def listing(world: FiniteWorld, values: Array, answer: Answer) -> dict[str, Any]:
+    values = np.where(world.walls, np.nan, values.reshape(world.picture))
     return {
         "values": _listed(values),
         "actions": list(world.actions),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gridplay.arrays import Array
-from gridplay.errors import GridplayError
 from gridplay.solving import undiscounted
 from gridplay.solving.value_iteration import Model, Sweep, blank, sweeps_after, swept
 
@@ -28,13 +27,7 @@ class Problem:
         if self.gamma < 1 or self.starts is None:
             sweeps = sweeps_after(blank(self.model), self.model, self.gamma)
             return next(sweep for sweep in sweeps if sweep.settled)
-        doomed = undiscounted.doomed_states(self.model)
-        if self.starts[doomed].any():
-            raise GridplayError(
-                "With γ = 1 there is no finite answer, since an episode may have no way to end; "
-                "open a way to the goal or set γ below 1."
-            )
-        model = undiscounted.without(self.model, doomed)
+        model, doomed = undiscounted.finite_part(self.model, self.starts)
         sweeps = undiscounted.unless_a_loop_pays(sweeps_after(blank(model), model, 1.0), model)
         last = next(sweep for sweep in sweeps if sweep.settled)
         return last._replace(

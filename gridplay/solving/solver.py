@@ -4,6 +4,7 @@ from typing import Any
 
 from gridplay.arrays import stream
 from gridplay.errors import GridplayError
+from gridplay.settings.showing import Method
 from gridplay.solving import blob_model, car_model, finite_model
 from gridplay.solving.answer import Answer, Solver, rounded
 from gridplay.worlds.base import State, World
@@ -39,14 +40,23 @@ def best_return(world: World) -> float | None:
         return None
 
 
+def first_answer(world: World) -> Answer:
+    """The optimum, as seen from the seed's first state."""
+    return answer_for(world, world.rules.start(stream(world.settings.seed, "solving")))
+
+
 def solution_report(world: World) -> dict[str, Any]:
     """What `gridplay solve` prints, ready for JSON."""
-    settings = world.settings
-    answer = answer_for(world, world.rules.start(stream(settings.seed, "solving")))
+    answer = first_answer(world)
+    return report_of(world, answer, "value-iteration") | _solver(world).report(world, answer)
+
+
+def report_of(world: World, answer: Answer, method: Method) -> dict[str, Any]:
     return {
-        "world": settings.world,
-        "gamma": settings.gamma,
+        "world": world.settings.world,
+        "gamma": world.settings.gamma,
+        "method": method,
         "start_value": rounded(answer.start_value),
         "approximate": answer.approximate,
         "sweeps": answer.sweeps,
-    } | _solver(world).report(world, answer)
+    }

@@ -8,6 +8,32 @@ from gridplay.arrays import Array
 from gridplay.errors import GridplayError
 from gridplay.solving.value_iteration import END, Model, Sweep, backup
 
+A_LOOP_PAYS = "With γ = 1 there is no finite answer, since a loop pays forever; set γ below 1."
+
+
+def finite_part(model: Model, starts: Array) -> tuple[Model, Array]:
+    """The model without its doomed states, and those. `starts` are the chances of coming first."""
+    doomed = doomed_states(model)
+    if starts[doomed].any():
+        raise GridplayError(
+            "With γ = 1 there is no finite answer, since an episode may have no way to end; "
+            "open a way to the goal or set γ below 1."
+        )
+    return without(model, doomed), doomed
+
+
+def made_safe(model: Model, policy: Array) -> Array:
+    """A policy for policy iteration to start from: it risks nothing, and rests where it can.
+
+    Otherwise resting would only tie with a costly way out, and never be found to be better.
+    """
+    free = model.reward >= 0
+    resting = free & _all_lead_to(model, _can_go_on_forever(model, free), or_end=False)
+    allowed = np.where(resting.any(axis=0), resting, np.isfinite(model.reward)).T
+    chances = policy * allowed
+    chances = np.where(chances.any(axis=1, keepdims=True), chances, allowed)
+    return chances / chances.sum(axis=1, keepdims=True)
+
 
 def doomed_states(model: Model) -> Array:
     """States that cannot be sure to end, or to rest where nothing is lost: they are worth −∞."""
@@ -58,10 +84,7 @@ def unless_a_loop_pays(sweeps: Iterator[Sweep], model: Model) -> Iterator[Sweep]
             mean = total / count
             gaining = backup(model, mean, 1.0) > mean + 1e-9 * np.abs(mean).max()
             if _can_go_on_forever(model, gaining).any():
-                raise GridplayError(
-                    "With γ = 1 there is no finite answer, since a loop pays forever; "
-                    "set γ below 1."
-                )
+                raise GridplayError(A_LOOP_PAYS)
             total, count = np.zeros_like(total), 0
         yield sweep
 
