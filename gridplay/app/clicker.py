@@ -1,6 +1,6 @@
 """One button gives a whole lesson: it runs the page, reveals its answer and then turns it."""
 
-from gridplay.app import actions, teaching
+from gridplay.app import actions, sweep_actions, teaching
 from gridplay.app.model import Model
 from gridplay.session.session import Session
 
@@ -14,6 +14,8 @@ def forward(model: Model) -> None:
     elif progress is None:
         if model.screen == "compare":
             actions.start_or_cancel_comparison(model)
+        elif model.screen == "solve":
+            sweep_actions.run_or_pause(model)
         elif model.screen != "play":
             actions.run_or_pause(model)
     elif progress.done and not progress.revealed:
@@ -32,6 +34,8 @@ def _carry_on(model: Model) -> bool:
             actions.start_comparison(model)
             return True
         return bool(snapshot.comparison and snapshot.comparison.running)
+    if model.screen == "solve":
+        return sweep_actions.carry_on(model)
     if model.screen == "play":
         game, solved = snapshot.game, model.view.world.solved_as
         if not (game and solved and game.control == "player" and game.games < MOST_GAMES):

@@ -8,7 +8,7 @@ from typing import get_args
 
 import pygame
 
-from gridplay.app import actions, clicker, coding, documents, teaching
+from gridplay.app import actions, clicker, coding, documents, sweep_actions, teaching
 from gridplay.app.model import Model
 from gridplay.session.session import Session
 from gridplay.settings.showing import Screen, Speed
@@ -39,16 +39,27 @@ class Command:
 
 
 def _speed(speed: Speed, key: str, help: str) -> Command:
-    return Command(speed.title(), key, help, lambda m: m.set_speed(speed), "Train", LEARNING)
+    return Command(
+        speed.title(), key, help, lambda m: m.set_speed(speed), "Train", (*LEARNING, "solve")
+    )
 
 
 def _screen(screen: Screen, key: str, help: str) -> Command:
     return Command(screen.title(), key, help, lambda m: m.show(screen), "Window")
 
 
+def _or_sweeps(
+    usual: Callable[[Model], object], own: Callable[[Model], object]
+) -> Callable[[Model], object]:
+    """What is saved is what is on screen."""
+    return lambda model: (own if model.screen == "solve" else usual)(model)
+
+
 _train = partial(Command, group="Train", screens=("train",))
 _learn = partial(Command, group="Train", screens=LEARNING)
 _play = partial(Command, group="Play", screens=("play",))
+# These have the keys of their likes in Train, so the help does not list them again.
+_sweep = partial(Command, group="Sweeps", screens=("solve",))
 _file = partial(Command, group="Files")
 _window = partial(Command, group="Window")
 
@@ -120,6 +131,19 @@ COMMANDS = {
         actions.compare_policies,
         "Compare and lessons",
     ),
+    "sweep run": _sweep(
+        "Run or pause", "space", "Start or pause the sweeps.", sweep_actions.run_or_pause
+    ),
+    "sweep on": _sweep(
+        "One sweep", "n", "Make one sweep.", partial(sweep_actions.step, 1), repeats=True
+    ),
+    "sweep later": _sweep(
+        "One sweep", "]", "Make one sweep.", partial(sweep_actions.step, 1), repeats=True
+    ),
+    "sweep back": _sweep(
+        "Sweep back", "[", "Go back one sweep.", partial(sweep_actions.step, -1), repeats=True
+    ),
+    "sweep reset": _sweep("Reset", "r", "Go back to sweep 0.", sweep_actions.reset),
     "next page": Command(
         "Next page",
         "page down",
@@ -147,12 +171,14 @@ COMMANDS = {
         "Open a run, a Q-table, a map or a lesson. Dropping it here works too.",
         documents.ask_to_open,
     ),
-    "save": _file("Save", "ctrl+s", "Save the run.", documents.save),
+    "save": _file(
+        "Save", "ctrl+s", "Save the run.", _or_sweeps(documents.save, sweep_actions.save_table)
+    ),
     "save as": _file(
         "Save as, or export a table",
         "ctrl+shift+s",
         "Save the run, or its Q-table for other programs.",
-        documents.ask_to_save,
+        _or_sweeps(documents.ask_to_save, sweep_actions.save_table),
     ),
     "template": _file(
         "New code from template",
@@ -174,20 +200,20 @@ COMMANDS = {
         "Picture of the world",
         "ctrl+e",
         "Save this view as a PNG for a slide.",
-        lambda m: documents.save_picture(m, "world"),
-        screens=WORLD,
+        _or_sweeps(lambda m: documents.save_picture(m, "world"), sweep_actions.save_boards),
+        screens=(*WORLD, "solve"),
     ),
     "chart picture": _file(
         "Picture of the chart",
         "ctrl+shift+e",
         "Save the chart as a PNG for a slide.",
-        lambda m: documents.save_picture(m, "chart"),
+        _or_sweeps(lambda m: documents.save_picture(m, "chart"), sweep_actions.save_chart),
     ),
     "numbers": _file(
         "Numbers as CSV",
         "",
         "Save the history or the comparison for a spreadsheet.",
-        documents.save_numbers,
+        _or_sweeps(documents.save_numbers, sweep_actions.save_errors),
     ),
     "learning movie": _file(
         "Movie of the map forming",
@@ -215,6 +241,9 @@ COMMANDS = {
     "race": _screen("race", "f6", "Watch two to four agents learn side by side."),
     "compare": _screen("compare", "f3", "Compare settings over many seeds."),
     "lessons": _screen("lessons", "f4", "Short guided lessons."),
+    "solve": _screen(
+        "solve", "f7", "Policy evaluation, policy iteration and value iteration, sweep by sweep."
+    ),
     "view": _window(
         "Next view",
         "v",

@@ -244,10 +244,16 @@ def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
         else:
             draw_titled_chart(canvas, rect, snapshot.chart)
 
+    save_drawing(model, draw, "comparison" if results else of)
+
+
+def save_drawing(model: Model, draw: Callable[[Canvas, FRect], object], what: str) -> None:
+    from gridplay.app import exports
+
     def write(path: Path) -> None:
         picture = exports.picture_of(draw, exports.SLIDE, 2, model.preferences.theme)
         model.jobs.start(
             "", lambda: exports.write_png(picture, path), lambda _: model.say(f"Saved {path}")
         )
 
-    _save_to(model, "Save a picture", ".png", "comparison" if results else of, write)
+    _save_to(model, "Save a picture", ".png", what, write)

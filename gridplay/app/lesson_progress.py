@@ -6,6 +6,7 @@ from typing import Literal
 
 from gridplay.app.views import numbers
 from gridplay.session.messages import ComparisonView, GameView, RaceView, Snapshot
+from gridplay.session.sweep_messages import SweepsView
 from gridplay.settings import FIELDS
 from gridplay.teaching.lesson_checks import QUOTED, Facts
 from gridplay.teaching.lessons import Lesson, Page
@@ -99,6 +100,21 @@ def comparison_facts(comparison: ComparisonView | None) -> Facts:
     for number, arm in enumerate(comparison.results, 1):
         facts |= {f"online_{number}": arm.mean_return, f"greedy_{number}": arm.greedy_return}
     return facts
+
+
+def sweep_facts(sweeps: SweepsView | None, probe: int | None) -> Facts:
+    if not (sweeps and sweeps.fresh):
+        return {"finished": False, "state_value": None}
+    frame = max(sweeps.frames, key=lambda frame: frame.sweeps)
+    return {
+        "finished": sweeps.sweeps == sweeps.last,
+        "sweeps_done": sweeps.sweeps,
+        "largest_change": frame.change,
+        "improvements": max(frame.improvements for frame in sweeps.frames),
+        "state_value": None
+        if probe is None or probe >= len(frame.values)
+        else float(frame.values[probe]),
+    }
 
 
 def race_facts(race: RaceView | None) -> Facts:

@@ -14,6 +14,7 @@ from gridplay.app.editor import Editor
 from gridplay.app.lesson_progress import LessonProgress
 from gridplay.app.link import Link
 from gridplay.app.racing import LineUp, RaceSetup
+from gridplay.app.sweeping import Sweeping
 from gridplay.app.views.base import Look, WorldView
 from gridplay.app.views.catalog import layers_of, view_of
 from gridplay.app.views.stages import Stage
@@ -64,6 +65,7 @@ class Model:
         self.dialog: Callable[..., bool] | None = None
         self.comparing, self.editor = CompareSetup(settings), Editor()
         self.race: RaceSetup | None = None
+        self.sweeping = Sweeping()
         self.lesson: LessonProgress | None = None
         self.code_file: Path | None = None  # the user's own, as last asked for
         self.report = Report("")
@@ -101,6 +103,8 @@ class Model:
             self._view = view_of(settings)
             if not self.lesson and not (old and old.world == settings.world):
                 self.ask(measure=self._view.measure)
+                self.sweeping.start_again()
+                self.sweeping.pinned = None
             self.look.door = self.dragged = None
             self.look_inside(followed=None)
         return self._view
@@ -198,6 +202,8 @@ class Model:
             self.link.send(Session.stop_comparing)
         if "race" in (screen, self.screen):
             self.link.send(Session.show_race, screen == "race")
+        if screen == "solve":  # the agent's policy may be evaluated there, so it must hold still
+            self.link.send(Session.set_running, False)
         self.presenting &= screen != "lessons"
         self.hush()
         self._layers[self.screen], self.screen, self.held = self.look.layer, screen, []
@@ -230,6 +236,7 @@ class Model:
         """Drop choices that the present world or agent no longer offers."""
         if self.look.layer not in layers_of(self.settings):
             self.set_layer("values")
+        self.ask(sweeping=self.sweeping.wish if self.screen == "solve" else None)
         if self.speed != "step":
             self.look_inside(phase=None)
         if self.request.measure == "loss" and not self.settings.uses_network:

@@ -24,6 +24,7 @@ from gridplay.app.screens.compare import draw_compare
 from gridplay.app.screens.lessons import draw_lessons
 from gridplay.app.screens.playground import draw_playground
 from gridplay.app.screens.race import draw_race
+from gridplay.app.screens.solve import draw_solve
 from gridplay.app.steering import steer
 from gridplay.errors import GridplayError
 
@@ -33,6 +34,7 @@ SCREENS = {
     "race": draw_race,
     "compare": draw_compare,
     "lessons": draw_lessons,
+    "solve": draw_solve,
 }
 # Layouts are designed at the first size, and work down to the second.
 DESIGNED, SMALLEST = (1280, 720), (960, 540)

@@ -1,14 +1,23 @@
 """Turning a lesson's pages sets the window up; the window's set-up can become a page."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gridplay.app.lesson_progress import LessonProgress, comparison_facts, race_facts, run_facts
+from gridplay.app.lesson_progress import (
+    LessonProgress,
+    comparison_facts,
+    race_facts,
+    run_facts,
+    sweep_facts,
+)
 from gridplay.app.model import Model
 from gridplay.app.racing import varying
+from gridplay.app.sweeping import Sweeping
 from gridplay.app.views.stages import Stage
 from gridplay.session.messages import Snapshot
 from gridplay.session.session import Session
+from gridplay.session.sweep_messages import SweepWish
 from gridplay.settings import FIELDS
 from gridplay.teaching.lesson_checks import Facts
 from gridplay.teaching.lesson_setup import Setup
@@ -79,6 +88,12 @@ def _arrange(model: Model, setup: Setup) -> None:
         model.start_race(varying(*setup.race))
     else:
         model.show(setup.screen)
+    if setup.solve:
+        wish = SweepWish(setup.solve, figure=setup.sweeps, patience=setup.improve_after)
+        model.sweeping = Sweeping(wish, setup.probe)
+        model.ask(sweeping=model.sweeping.wish)
+        if model.lesson and setup.sweeps:  # a figure needs the whole stage
+            model.lesson.begun = True
     model.set_speed(setup.speed)
     model.set_layer(setup.view)
     model.ask(measure=setup.chart, probe=setup.probe, window=None, stages=setup.stages)
@@ -112,6 +127,8 @@ def follow_lesson(model: Model) -> None:
 
 def _facts(model: Model, setup: Setup, snapshot: Snapshot) -> Facts:
     facts, comparing = run_facts(snapshot), model.comparing
+    if setup.solve:
+        facts |= sweep_facts(snapshot.sweeps, setup.probe)
     if setup.race:
         facts |= race_facts(snapshot.race)
     if setup.compare:
@@ -136,5 +153,8 @@ def save_page(model: Model, path: Path) -> None:
         seeds=model.comparing.seeds,
         stages=model.request.stages,
     )
+    if model.screen == "solve":
+        wish = model.sweeping.wish
+        setup = replace(setup, solve=wish.method, sweeps=wish.figure, improve_after=wish.patience)
     add_page(path, setup)
     model.say(f"Added a page to {path}. Write its words in any text editor.")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gridplay.agents.base import Score, Step
 from gridplay.agents.inside import Inside, Wish
 from gridplay.arrays import Array, Arrays
+from gridplay.session.sweep_messages import SweepsView, SweepWish
 from gridplay.settings import Settings
 from gridplay.settings.showing import Control, Measure, Speed
 from gridplay.training.curves import Curve
@@ -49,6 +50,7 @@ class Request:
     inside: Wish | None = None  # for the Network view
     stages: bool = False  # whether the scene from before each step is wanted too
     lane: int = 0  # the agent of a race whose step is explained
+    sweeping: SweepWish | None = None  # for the Solve screen
 
 
 @dataclass
@@ -202,6 +204,7 @@ class Snapshot:
     absent: bool = False  # whether the run is waiting for its world's code
     # While a race is on screen, the scene, the speed and the timeline above are the race's.
     race: RaceView | None = None
+    sweeps: SweepsView | None = None
 
     @property
     def finished(self) -> bool:

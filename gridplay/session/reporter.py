@@ -16,6 +16,7 @@ from gridplay.session.race import CHART_SECONDS
 from gridplay.session.scenes import chart_of, scene_of
 from gridplay.session.scoring import PresentScore
 from gridplay.session.session import Session
+from gridplay.session.sweeper import Sweeper
 from gridplay.session.workbench import Workbench
 from gridplay.settings.own import files_of
 from gridplay.training.checkpoints import Checkpoint, same_world
@@ -25,18 +26,18 @@ from gridplay.training.diagnosis import diagnose
 class Reporter:
     def __init__(self, session: Session, documents: Documents, workbench: Workbench) -> None:
         self.session, self.documents, self.workbench = session, documents, workbench
-        self.answers, self.score = Answers(), PresentScore()
+        self.answers, self.score, self.sweeper = Answers(), PresentScore(), Sweeper()
         self._chart: tuple[float, int, Chart] | None = None
         self._probed: dict[tuple[int, Checkpoint], Array] = {}
 
     @property
     def waiting(self) -> bool:
         """Whether something that belongs on screen is still being worked out."""
-        return self.answers.awaited or self.score.awaited
+        return self.answers.awaited or self.score.awaited or self.sweeper.work.awaited
 
     @property
     def has_news(self) -> bool:
-        return self.answers.arrived or self.score.due
+        return self.answers.arrived or self.score.due or self.sweeper.work.arrived
 
     def snapshot(self, heard: int) -> Snapshot:
         snapshot, race, request = self._of_run(heard), self.session.race_shown, self.session.request
@@ -100,6 +101,7 @@ class Reporter:
             safe_copy=autosave.latest.path if autosave.latest else None,
             code=self.workbench.view,
             absent=bool(run.world.absent),
+            sweeps=self.sweeper.view(run.agent, session.request.sweeping),
         )
 
     def _advice(self, optimum: float | None) -> str:

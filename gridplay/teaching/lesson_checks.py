@@ -16,6 +16,7 @@ RUN_FACTS = (
     *("finished", "episodes_done", "steps_done", "goals_reached", "rewound"),
     *("online", "greedy", "best_greedy", "optimum", "top_q", "state_value", "best_advantage"),
     *("games", "wins", "losses", "your_return", "agent_return"),
+    *("sweeps_done", "largest_change", "improvements"),
 )
 OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,

@@ -10,9 +10,10 @@ from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, Field, Settings, differences, field_named
 from gridplay.settings.fields import discards_learning, field_meant
 from gridplay.settings.presets import as_asked, defaults
-from gridplay.settings.showing import MOST_LANES, Control, Layer, Measure, Screen, Speed
+from gridplay.settings.showing import MOST_LANES, Control, Layer, Measure, Screen, Solving, Speed
 from gridplay.teaching.lesson_checks import MOST_ARMS
 from gridplay.teaching.lesson_lines import Line, blaming
+from gridplay.teaching.lesson_sweeps import SWEEP_WORDS, read_sweeps, sweep_lines
 from gridplay.training.adjust import with_agent
 from gridplay.training.command import fewest_settings
 from gridplay.training.compare_arms import arms_for
@@ -29,7 +30,18 @@ CHOICES = {
     "stages": ("yes", "no"),
 }
 # With the settings' names, these are all that a set-up line can start with.
-WORDS = ("world", "map", "preset", "controls", "compare", "race", "seeds", "probe", *CHOICES)
+WORDS = (
+    "world",
+    "map",
+    "preset",
+    "controls",
+    "compare",
+    "race",
+    "seeds",
+    "probe",
+    *CHOICES,
+    *SWEEP_WORDS,
+)
 
 Entries = dict[str, Line]
 
@@ -52,6 +64,9 @@ class Setup:
     race: tuple[str, list[Any]] | None = None
     seeds: int = 10
     probe: int | None = None
+    solve: Solving | None = None
+    sweeps: tuple[int | None, ...] = ()
+    improve_after: int | None = None
 
     @property
     def arms(self) -> int:
@@ -72,7 +87,7 @@ def read_setup(lines: Sequence[Line], folder: Path, before: Setup | None) -> Set
         if name in (*CHOICES, "controls", "seeds", "compare", "race", "probe"):
             with blaming(line):
                 setup = replace(setup, **{name: _shown(name, line.value, setup.settings)})
-    return _with_screen(setup, entries)
+    return _with_screen(replace(setup, **read_sweeps(entries, setup.settings)), entries)
 
 
 def _by_name(lines: Sequence[Line]) -> Entries:
@@ -212,6 +227,7 @@ def setup_lines(setup: Setup) -> list[str]:
     shown = ["screen", *["steer"] * (setup.screen == "play"), "view", "speed", "chart"]
     lines += [f"{word}: {getattr(setup, word)}" for word in shown]
     lines += ["trained: yes"] * setup.trained + ["stages: yes"] * setup.stages
+    lines += sweep_lines(setup.solve, setup.sweeps, setup.improve_after)
     if setup.compare:
         varied, values = setup.compare
         listed = ", ".join(FIELDS[varied].shown(value) for value in values)

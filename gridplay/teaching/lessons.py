@@ -1,5 +1,6 @@
 """Lessons: small text files of pages, each with a set-up, an explanation and something to do."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from gridplay.settings import FIELDS
 from gridplay.teaching.lesson_checks import Check, check_quotes, parse_check
 from gridplay.teaching.lesson_lines import Line, LineFault, blaming, lines_of
 from gridplay.teaching.lesson_setup import WORDS, Setup, read_setup, setup_lines
+from gridplay.teaching.lesson_sweeps import SWEEP_WORDS
 from gridplay.teaching.tasks import MARKING_WORDS, Homework, Task, read_homework
 
 LARGEST_FILE, MOST_PAGES, MOST_CHOICES = 2_000_000, 100, 8
@@ -21,7 +23,7 @@ LONGEST_PAGE = 5000  # characters, without the set-up
 TASK_WORDS = ("try", "predict", "choice", "check", "then")
 _LIST_ITEM = re.compile(r"([-*+>]|\d{1,3}[.)]) ")
 # Older lessons may start a sentence with these, so they count only with a value of their form.
-_NEWER_WORDS = {"race": r".*=.*", "stages": r"yes|no", "probe": r"\d+"}
+_NEWER_WORDS = {"race": r".*=.*", "stages": r"yes|no", "probe": r"\d+"} | SWEEP_WORDS
 HOMEWORK_WORLD = "cliff"  # for an assignment that names none
 
 
@@ -57,7 +59,12 @@ class Lesson:
 
 
 def shipped_lessons() -> list[Path]:
-    return sorted((ASSETS / "lessons").glob("*.lesson"), key=lambda p: int(p.name.split("-")[0]))
+    return sorted((ASSETS / "lessons").glob("*.lesson"), key=_place_in_course)
+
+
+def _place_in_course(path: Path) -> float:
+    number = path.name.split("-")[0]
+    return int(number) if number.isdigit() else math.inf
 
 
 def shipped_assignments() -> dict[str, Path]:

@@ -42,6 +42,10 @@ ANSWERS = {
     "Following a hunch": "Yes",
     "Only a picture": "Above 15",
     "The price of pixels": "Offsets",
+    "One sweep by hand": "−1.75",
+    "Until nothing changes": "At about −22",
+    "Policy iteration": "Fewer than 5",
+    "Value iteration": "16",
 }
 
 
@@ -59,7 +63,7 @@ def until_done(robot, act, most=2000):
 
 
 def run(robot):
-    if robot.model.screen in ("train", "race"):
+    if robot.model.screen in ("train", "race", "solve"):
         robot.press("4")
     robot.press("space")
     robot.wait_for(lambda: robot.model.lesson.done)
@@ -131,7 +135,14 @@ def restore_best(robot):
     robot.click("best")
 
 
+def lower_gamma(robot):
+    robot.click("gamma", 0.5)
+    robot.wait_for(lambda: robot.model.lesson.done)
+
+
 TASKS = {
+    "Figure 4.1: evaluating a policy": lower_gamma,
+    "One sweep by hand": step,
     "States and actions": walk("ddrrrurrrrruuu"),
     "Rewards": play(to_the_food),
     "The best return": walk("u" + "r" * 11 + "d"),

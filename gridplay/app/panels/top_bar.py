@@ -15,6 +15,7 @@ from gridplay.app.kit.widgets import Option, button, dropdown, open_menu
 from gridplay.app.model import Model
 from gridplay.app.panels.buttons import command_button, command_tabs
 from gridplay.app.racing import offers_for
+from gridplay.app.views.sweep_board import can_draw
 from gridplay.files.maps.map_editing import blank_map
 from gridplay.session.messages import RaceView
 from gridplay.session.session import Session
@@ -25,7 +26,7 @@ from gridplay.training.command import is_built_in
 from gridplay.worlds.catalog import TITLES, describe_text, settings_for
 
 HEIGHT = 52
-MENU = ("present", "full screen", "theme", "larger", "smaller", "fit", "quit")
+MENU = ("solve", "present", "full screen", "theme", "larger", "smaller", "fit", "quit")
 
 
 def draw_top_bar(ui: Ui, model: Model, rect: FRect) -> None:
@@ -43,7 +44,7 @@ def draw_top_bar(ui: Ui, model: Model, rect: FRect) -> None:
         model,
         cut_left(row, 340 if wide else 300, 12 if wide else 10),
         "screen",
-        get_args(Screen),
+        [screen for screen in get_args(Screen) if screen != "solve" or model.screen == screen],
         model.screen,
     )
     help_place, menu_place = cut_right(row, 34, 6), cut_right(row, 34, 6)
@@ -73,6 +74,9 @@ def draw_run_button(ui: Ui, model: Model, rect: FRect) -> None:
     elif model.screen == "compare":
         running = snapshot and snapshot.comparison and snapshot.comparison.running
         name, label = "run comparison", "Cancel" if running else "Run"
+    elif model.screen == "solve":
+        name = "sweep run"
+        label = "Pause" if model.sweeping.running else "Sweep" if model.speed == "step" else "Run"
     elif snapshot and snapshot.running:
         name, label = "run", "Pause"
     else:
@@ -85,13 +89,17 @@ def draw_run_button(ui: Ui, model: Model, rect: FRect) -> None:
 def _main_buttons(ui: Ui, model: Model, row: FRect) -> None:
     if model.screen == "lessons" or (model.screen == "race" and not model.race):
         return
+    if model.screen == "solve" and not can_draw(model.view):
+        return
     draw_run_button(ui, model, cut_left(row, 120 if model.screen == "play" else 74, 6))
     if model.screen == "play":
         command_button(ui, model, cut_left(row, 64, 6), "retry")
     elif model.screen == "compare":
         command_button(ui, model, cut_left(row, 160, 6), "three policies")
     else:
-        command_button(ui, model, cut_left(row, 56, 6), "reset")
+        command_button(
+            ui, model, cut_left(row, 56, 6), "sweep reset" if model.screen == "solve" else "reset"
+        )
         speeds = cut_left(row, min(row.width, 220))
         command_tabs(ui, model, speeds, "speed", get_args(Speed), model.speed)
 

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from pygame import FRect
 
+from gridplay.app.commands import COMMANDS
 from gridplay.app.kit.layout import cut_bottom, cut_right, cut_top
 from gridplay.app.kit.ui import Touch, Ui
 from gridplay.app.kit.widgets import Option, card, dropdown, pill
@@ -17,6 +19,7 @@ from gridplay.app.views.base import Cell
 from gridplay.app.views.captions import draw_caption, progress_parts, title_for
 from gridplay.app.views.catalog import layers_of
 from gridplay.app.views.stages import Stage, draw_at_stage
+from gridplay.app.views.sweep_board import can_draw
 from gridplay.app.views.words import LAYER_NAMES
 from gridplay.session.messages import Scene, Snapshot
 from gridplay.session.session import Session
@@ -52,7 +55,13 @@ def stage_shown(model: Model) -> Stage | None:
 def draw_view_menu(ui: Ui, model: Model, rect: FRect, layers: Iterable[Layer]) -> None:
     options = [Option(name, *LAYER_NAMES[name]) for name in layers if name != "check"]
     chosen = "answer" if model.look.layer == "check" else model.look.layer
-    dropdown(ui, rect, "view", options, chosen, model.set_layer, "What to show on the world (V).")
+    if can_draw(model.view):
+        options.append(Option("solve", "Dynamic programming", COMMANDS["solve"].tip))
+
+    def pick(name: Any) -> None:
+        (model.show if name == "solve" else model.set_layer)(name)
+
+    dropdown(ui, rect, "view", options, chosen, pick, "What to show on the world (V).")
 
 
 def draw_head(ui: Ui, model: Model, row: FRect, snapshot: Snapshot) -> None:

@@ -34,6 +34,10 @@ class MapView(GridView[GridMap]):
     def __init__(self, world: GridMap) -> None:
         super().__init__(world)
         self._masks = {str(kind): world.cells == kind for kind in np.unique(world.cells)}
+        if (
+            len(world.rules.starts) == world.habitable.sum() > 1
+        ):  # a ring in every cell says nothing
+            del self._masks["start"]
 
     def cell_of(self, state: State) -> Cell:
         return divmod(state[0], self.world.picture[1])

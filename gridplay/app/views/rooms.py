@@ -116,10 +116,11 @@ class RoomsView(WorldView[RewardMatrix]):
                     theme.gold if picked else colour,
                 )
             else:
-                self._draw_door(
+                draw_door(
                     canvas,
                     places[a],
                     places[b],
+                    radius,
                     theme.gold if picked else colour,
                     picked or best[a, b],
                 )
@@ -143,16 +144,6 @@ class RoomsView(WorldView[RewardMatrix]):
         start = places[step.before[0]] if step else end
         at = start + (end - start) * look.progress - radius * 0.95
         canvas.shapes("player", at, max(radius * 1.25, 9), look.colour or theme.accent)
-
-    def _draw_door(self, canvas: Canvas, start: Array, end: Array, colour: str, bold: bool) -> None:
-        along = (end - start) / np.hypot(*(end - start))
-        aside = np.array([-along[1], along[0]]) * self._radius * 0.3
-        size = min(max(self._radius * 0.55, 5), 14)
-        tip = end - along * (self._radius + size / 2) + aside
-        canvas.line([start + aside, tip], colour, 3 if bold else 1.5)
-        canvas.shapes(
-            "arrow", tip, size, colour, 3 * round(math.degrees(math.atan2(along[1], along[0])) / 3)
-        )
 
     def _draw_matrix(
         self,
@@ -208,3 +199,16 @@ class RoomsView(WorldView[RewardMatrix]):
             if coloured and step.update:
                 row = board.cell_rect((step.after[0], 0)).move_to(width=area.width)
                 canvas.outline(row.inflate(4, 2), theme.next_state, 2, 3)
+
+
+def draw_door(
+    canvas: Canvas, start: Array, end: Array, radius: float, colour: str, bold: bool
+) -> None:
+    along = (end - start) / np.hypot(*(end - start))
+    aside = np.array([-along[1], along[0]]) * radius * 0.3
+    size = min(max(radius * 0.55, 5), 14)
+    tip = end - along * (radius + size / 2) + aside
+    canvas.line([start + aside, tip], colour, 3 if bold else 1.5)
+    canvas.shapes(
+        "arrow", tip, size, colour, 3 * round(math.degrees(math.atan2(along[1], along[0])) / 3)
+    )
