@@ -50,7 +50,10 @@ def draw_sum(canvas: Canvas, column: FRect, world: World, gamma: float, total: B
 
     lines = [words_of(term) for term in total.terms]
     for size in (14.5, 13.5, 12.5, 12):
-        if max(sum(_width(canvas, w, size) for w in line) for line in lines) < column.width - indent:
+        if (
+            max(sum(_width(canvas, w, size) for w in line) for line in lines)
+            < column.width - indent
+        ):
             break
     for name, term, line in zip(names, total.terms, lines, strict=True):
         best, rest = total.maximises and show(term.q) == show(total.new), column.copy()
