@@ -273,7 +273,7 @@ def test_a_page_is_not_added_where_it_would_not_open(tmp_path, text):
 
 def test_the_shipped_lessons_keep_their_shape():
     lessons = [read_lesson(path) for path in shipped_lessons()]
-    assert len(lessons) == 10
+    assert len(lessons) == 11
     for lesson in lessons:
         assert len(lesson.title) <= 30 and 0 < len(lesson.about) <= 95
         assert 3 <= len(lesson.pages) <= 6
