@@ -27,7 +27,7 @@ class Frame:
     """One method after some sweeps. The arrays have a row for each state."""
 
     method: Method
-    label: int | None  # the sweeps that were asked for
+    label: int | None  # the sweeps that it stands for; None is the limit
     sweeps: int
     values: Array
     last_values: Array  # where they are heading, to colour a board that is still all 0

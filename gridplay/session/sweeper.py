@@ -110,7 +110,7 @@ def _frame(course: Course, label: int | None) -> Frame:
     at_end = now.sweeps == course.last.sweeps
     return Frame(
         method=course.method,
-        label=label,
+        label=label if label is None or course.finishes else now.sweeps,
         sweeps=now.sweeps,
         values=now.values,
         last_values=course.last.values,

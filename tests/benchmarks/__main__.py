@@ -15,6 +15,7 @@ USUAL = {
     "compare": ["compare"],
     "scaling": ["scaling"],
     "solver": ["solver"],
+    "sweeps": ["sweeps"],
     "files": ["files"],
     "reading": ["reading"],
     "own": ["own"],

@@ -142,7 +142,10 @@ def _draw_values(canvas: Canvas, places: Places, values: Array, raised: bool) ->
     side = places.side
     if not _has_room(canvas, side, raised=False):
         return
-    size, known = min(max(side * 0.25, canvas.fine), 20), np.flatnonzero(np.isfinite(values))
+    size, known = (
+        min(max(side * 0.25, min(side * 0.33, 13), canvas.fine), 20),
+        np.flatnonzero(np.isfinite(values)),
+    )
     shift = -0.22 * (raised and _has_room(canvas, side, raised))
     shift += 0.14 * (places.round and side >= 3 * canvas.fine)
     for state in known.tolist():

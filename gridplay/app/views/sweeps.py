@@ -54,11 +54,12 @@ def size_of(number: float) -> str:
 
 def title_of(sweeps: SweepsView) -> str:
     policy = "the agent's greedy policy" if sweeps.wish.of_agent else "the random policy"
-    method = sweeps.wish.method
+    method, settings = sweeps.wish.method, sweeps.settings
+    slip = f", slip {settings['slip']:.2g}" if settings.kind == "map" and settings["slip"] else ""
     about = {"policy-evaluation": f" of {policy}", "value-iteration": ""}.get(
         method, f", from {policy}"
     )
-    return f"{NAMES[method]}{about}, γ = {numbers.plain(sweeps.settings.gamma)}"
+    return f"{NAMES[method]}{about}, γ = {numbers.plain(settings.gamma)}{slip}"
 
 
 def _panels(sweeps: SweepsView) -> list[list[Panel]]:
@@ -159,9 +160,11 @@ def draw_errors(canvas: Canvas, rect: FRect, sweeps: SweepsView) -> None:
     floor = math.log10(THETA) - 1
     logs = {m: np.log10(np.maximum(errors, 10**floor)) for m, errors in sweeps.errors.items()}
     top = max((np.nanmax(y, initial=0) for y in logs.values()), default=0)
+    # Once the method on screen is done, the others are drawn to their own ends.
+    upto = sweeps.sweeps if sweeps.sweeps < sweeps.last else max(map(len, logs.values())) - 1
     lines, ends = [], []
     for index, (method, y) in enumerate(logs.items()):
-        at = min(sweeps.sweeps, len(y) - 1)
+        at = min(upto, len(y) - 1)
         x = np.unique(np.append(np.geomspace(1, at + 1, 200).astype(int) - 1, at))
         if np.isfinite(y[at]):
             lines.append((x, y[x], theme.series_colour(index)))
@@ -171,7 +174,7 @@ def draw_errors(canvas: Canvas, rect: FRect, sweeps: SweepsView) -> None:
         note(canvas, rect, "There are no exact values to hold the sweeps against.", 14)
         return
     # In strides, so that the axis neither shakes nor gives away when the sweeps will end.
-    reach = next((n for n in (10, 30, 100, 300, 1000) if n >= sweeps.sweeps), MOST_SWEEPS)
+    reach = next((n for n in (10, 30, 100, 300, 1000) if n >= upto), MOST_SWEEPS)
     room = beside_labels(canvas, rect, [End(0, 0, "policy iteration", "")])
     plot = Plot(canvas, room, (0, reach), (floor - 0.2, math.ceil(top) + 0.2), knee=2)
     plot.axes(y_label=_power_of_ten)
