@@ -41,7 +41,7 @@ def use(model: Model, path: Path) -> None:
 def _show_code(model: Model, path: Path) -> None:
     model.code_file, model.tuning = path.absolute(), True
     model.preferences.remember(path.absolute())
-    if model.screen not in ("play", "train"):
+    if model.screen not in ("play", "train") and not (model.lesson and model.screen == "solve"):
         model.show("train")
 
 

@@ -10,6 +10,7 @@ from gridplay.teaching.lessons import read_lesson
 from gridplay.teaching.marking.job import try_tasks
 
 ROLES = {"q-learning": (CHOOSE, UPDATE), "exploration": (CHOOSE,), "dqn": (NETWORK,)}
+ROLES |= {"bandits": (CHOOSE, UPDATE), "value-iteration": ()}
 
 
 def passes(assignment, path):

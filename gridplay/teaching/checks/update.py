@@ -1,7 +1,7 @@
 """Check my update: a user's `update` beside the textbook's, on chosen steps."""
 
 from collections.abc import Sequence
-from math import isclose, isfinite
+from math import isfinite
 from typing import Any, NamedTuple
 
 from numpy import array, ndarray, ones
@@ -10,6 +10,7 @@ from numpy.random import default_rng
 from gridplay.errors import GridplayError
 from gridplay.own.blame import listed, shown
 from gridplay.own.calling import UPDATE, Call, call_of
+from gridplay.teaching.checks.formula import close, term
 from gridplay.teaching.checks.update_rules import (
     ENDINGS,
     NEXT_VALUES,
@@ -56,7 +57,7 @@ class Subject(NamedTuple):
             returned = self.call.run(self.update, values)
             after = q.tolist()
             cells = [(s, a) for s, row in enumerate(step.q) for a in range(len(row))]
-            changed = [(s, a) for s, a in cells if not _close(after[s][a], step.q[s][a])]
+            changed = [(s, a) for s, a in cells if not close(after[s][a], step.q[s][a])]
         others = [cell for cell in changed if cell != (step.state, step.action)]
         return Result(after[step.state][step.action], others, returned)
 
@@ -95,7 +96,7 @@ def _check(update: Function, rule: str | None, steps: Sequence[Step]) -> Verdict
     advice = naming_advice(call, _SETTINGS, subject.renamed)
     for step in steps:
         result = subject.on(step)
-        if result.others or not _close(result.new, textbook(step, rule)):
+        if result.others or not close(result.new, textbook(step, rule)):
             detail = f"With {listed(subject.facts(step))}:\n{_both_sums(step, rule, result)}"
             return Verdict(False, _mistake(subject, rule, step, result), detail, advice)
     return Verdict(True, "", f"It agrees with {TITLES[rule]} on all {len(steps)} steps.", advice)
@@ -105,37 +106,28 @@ def textbook(step: Step, rule: str) -> float:
     return ENDINGS[""](step, SUMS[""], NEXT_VALUES[rule][""](step))
 
 
-def _close(a: float, b: float) -> bool:
-    """Loose enough for another algebraic form, even in 32-bit floats."""
-    return isclose(a, b, rel_tol=2e-6, abs_tol=1e-7)
-
-
 def _agreements(subject: Subject, rule: str) -> int:
-    return sum(_close(got.new, textbook(step, rule)) for step, got in subject.on_all().items())
+    return sum(close(got.new, textbook(step, rule)) for step, got in subject.on_all().items())
 
 
 def _both_sums(step: Step, rule: str, result: Result) -> str:
-    old, alpha, reward, gamma = map(_term, (step.old, step.alpha, step.reward, step.gamma))
+    old, alpha, reward, gamma = map(term, (step.old, step.alpha, step.reward, step.gamma))
     target = reward
     if not step.terminated:
-        target += f" + {gamma} × {_term(NEXT_VALUES[rule][''](step))}"
+        target += f" + {gamma} × {term(NEXT_VALUES[rule][''](step))}"
     cell = f"q[{step.state}, {step.action}]"
     row = shown([float(value) for value in step.q[step.next_state]])
     theirs = f"Yours leaves it at {shown(result.new)}."
-    if step.alpha and isfinite(result.new) and not _close(result.new, step.old):
+    if step.alpha and isfinite(result.new) and not close(result.new, step.old):
         # The target that would have led the textbook's sum to their result.
         implied = step.old + (result.new - step.old) / step.alpha
-        as_if = f"{old} + {alpha} × ({_term(implied)} − {old})"
+        as_if = f"{old} + {alpha} × ({term(implied)} − {old})"
         theirs = f"Yours gives {shown(result.new)}, as if it were {as_if}."
     return (
         f"{cell} was {shown(step.old)} and q[{step.next_state}] was {row}.\n"
         f"{TITLES[rule]} gives {old} + {alpha} × ({target} − {old}) = "
         f"{shown(float(textbook(step, rule)))}.\n{theirs}"
     )
-
-
-def _term(number: float) -> str:
-    return f"({shown(number)})" if number < 0 else shown(number)
 
 
 def _mistake(subject: Subject, rule: str, step: Step, result: Result) -> str:
@@ -152,7 +144,7 @@ def _mistake(subject: Subject, rule: str, step: Step, result: Result) -> str:
     def gives(one: Step, new: float, next_value: NextValue, total: Sum, ending: Ending) -> bool:
         theirs = ending(one, total, next_value(one))
         # With an illegal action's −inf in a wrong sum, the order of the terms decides the result.
-        return _close(theirs, new) or not isfinite(theirs)
+        return close(theirs, new) or not isfinite(theirs)
 
     def named(steps: list[Step]) -> str:
         return usual_mistakes(
