@@ -12,6 +12,7 @@ from gridplay.app import documents, teaching
 from gridplay.app.robot import Robot
 from gridplay.app.views.catalog import layers_of
 from gridplay.errors import GridplayError
+from gridplay.pytorch import why_no_torch
 from gridplay.session.documents import Documents
 from gridplay.teaching.lessons import shipped_lessons
 from gridplay.worlds.catalog import TITLES, settings_for
@@ -59,6 +60,8 @@ def _table(robot: Robot, folder: Path) -> str:
 
 
 def _network(robot: Robot, folder: Path) -> str:
+    if reason := why_no_torch():
+        return f"Left out the DQN. {reason}"
     robot.model.start(settings_for("rooms", {"agent": "dqn"}))
     robot.train()
     score = robot.snapshot.chart.scores[-1][1]
@@ -102,4 +105,6 @@ def _screens(robot: Robot, _: Path) -> str:
     for path in shipped_lessons():
         teaching.begin_lesson(model, path)
         robot.settle()
+        if model.toast and model.toast.text == why_no_torch():
+            model.toast = None
     return f"Drew every screen, ran a comparison and opened {len(shipped_lessons())} lessons."

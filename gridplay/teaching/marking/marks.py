@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from gridplay.errors import GridplayError
+from gridplay.pytorch import require_torch
 from gridplay.teaching.assignments import Assignment
 from gridplay.teaching.marking.job import try_tasks
 from gridplay.teaching.marking.limited import Limits, on_all_cores, run_limited
@@ -49,6 +50,8 @@ def mark(
     assignment: Assignment, submission: Submission, stop: threading.Event | None = None
 ) -> Marks:
     """A task that brings its process down loses its points, and the rest get a new process."""
+    if any(b"import torch" in starter for starter in assignment.starters.values()):
+        require_torch()  # or every student would lose the points for this computer's lack
     folder = PurePosixPath(submission.main).parent
     given = {str(folder / name): data for name, data in list(assignment.starters.items())[1:]}
     complete = replace(submission, files=given | submission.files)
