@@ -1,32 +1,65 @@
 """Results go to stdout; progress, remarks and errors go to stderr."""
 
+import codecs
 import contextlib
 import errno
 import io
 import json
 import math
 import os
+import stat
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+# The two ends of a pipe on Windows seldom agree on any more than ASCII.
+IN_ASCII = str.maketrans(
+    {
+        **{"−": "-", "–": "-", "—": "-", "±": "+/-", "×": "x", "·": "*", "…": "...", "½": "1/2"},
+        **{"←": "<-", "→": "->", "↑": "^", "↓": "v", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~"},
+        **{"“": '"', "”": '"', "’": "'", "′": "'", "∞": "inf", "√": "sqrt", "²": "^2", "›": ">"},
+        **{"λ": "lambda", "Σ": "sum"},
+    }
+)
 
 
 def prepare_streams() -> None:
     """Make printing safe with no console at all, and on one that cannot show ε."""
+    codecs.register_error("spell out", _spell_out)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            chosen = "PYTHONIOENCODING" in os.environ
+            to_file = sys.platform == "win32" and not chosen and _is_file(stream)
+            stream.reconfigure(encoding="utf-8" if to_file else None, errors="spell out")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 
+def _is_file(stream: TextIO) -> bool:
+    with contextlib.suppress(OSError):
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    return False
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """ε becomes "epsilon", and a letter with no such name becomes its number."""
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    _, greek, name = unicodedata.name(letter, "").lower().partition("greek small letter ")
+    plain = letter.translate(IN_ASCII)
+    plain = name if greek and plain == letter else unicodedata.normalize("NFKC", plain)
+    return plain.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
 def _print(text: str, stream: TextIO) -> None:
+    if not (stream.encoding or "utf").lower().startswith("utf"):
+        text = text.translate(IN_ASCII)
     try:
         print(text, file=stream, flush=True)
     except OSError as error:

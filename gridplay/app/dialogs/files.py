@@ -3,6 +3,8 @@
 # os.path is used where Path would raise on a name that a user can type, such as a very long one.
 # ruff: noqa: PTH110, PTH111, PTH112, PTH113, PTH122
 import os
+import stat
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from gridplay.app.kit.text_field import TextField
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, button, dropdown, list_row
 from gridplay.app.model import Model
+from gridplay.files.atomic import windows_objection
+from gridplay.files.drives import drives
 from gridplay.files.preferences import autosave_title, autosaves
 
 ROW = 27
@@ -44,9 +48,9 @@ class FileDialog:
     def _enter(self, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
-                listed = [(not e.is_dir(), e.name) for e in found if not e.name.startswith(".")]
+                listed = [(not e.is_dir(), e.name) for e in found if not _hidden(e)]
         except OSError as error:
-            self.message = f"Cannot look in {folder.name}: {error.strerror}."
+            self.message = f"Cannot look in {folder.name or folder}: {error.strerror}."
             return
         self.folder, self.message = folder, ""
         self.entries = [
@@ -128,12 +132,21 @@ class FileDialog:
                 self.field.set("")
         elif not os.path.exists(path.parent if self.saving else path):
             self.message = f"There is no {_tail(str(path.parent if self.saving else path), 70)}."
+        elif not os.path.exists(path) and (objection := windows_objection(path.name)):
+            self.message = objection  # on any system, as a class's files travel between them
         elif self.saving and not self.adds and os.path.exists(path) and self._warned != path:
             self.message, self._warned = f"{path.name} already exists. Replace it?", path
         else:
             self.accept(path)
             return True
         return False
+
+
+def _hidden(entry: os.DirEntry[str]) -> bool:
+    marked = sys.platform == "win32" and (
+        entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+    )
+    return bool(marked) or entry.name.startswith(".")
 
 
 def _tail(text: str, length: int) -> str:
@@ -158,6 +171,7 @@ def choose_file(
     places = [
         Option(path, label, str(path), "place") for label, path in folders.items() if path.is_dir()
     ]
+    places += [Option(path, label, str(path), "drive") for path, label in drives().items()]
     if not name:
         places += [Option(path, path.name, str(path), "recent") for path in recent]
         places += [
