@@ -106,6 +106,7 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("gridplay.cli"),
         "gridplay.gym_envs",
+        "pygame_gui",  # for its fonts
         # For students' files, which may import what gridplay does not.
         *("statistics", "fractions", "heapq", "bisect", "pprint", "secrets", "cmath", "doctest"),
         *collect_submodules("gymnasium.envs.classic_control"),

@@ -9,6 +9,7 @@ from typing import get_args
 import pygame
 
 from gridplay.app import actions, clicker, coding, documents, sweep_actions, teaching
+from gridplay.app.kit.keys import shortcuts_of
 from gridplay.app.model import Model
 from gridplay.session.session import Session
 from gridplay.settings.showing import Screen, Speed
@@ -280,12 +281,5 @@ COMMANDS = {
 
 
 def command_for_key(event: pygame.Event, screen: Screen) -> Command | None:
-    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META)
-    name = pygame.key.name(event.key).replace("+", "=")
-    shift = control and event.mod & pygame.KMOD_SHIFT and name.isalpha()
-    # Without Ctrl, go by the character, so that "?" and the digits work on any keyboard layout.
-    typed = event.unicode.lower() if event.unicode.strip() and event.unicode.isprintable() else name
-    key = "ctrl+" + "shift+" * bool(shift) + name if control else typed
-    return next(
-        (c for c in COMMANDS.values() if key and c.key == key and screen in c.screens), None
-    )
+    here = {command.key: command for command in COMMANDS.values() if screen in command.screens}
+    return next((here[key] for key in shortcuts_of(event) if key in here), None)

@@ -7,20 +7,14 @@ import time
 from functools import partial
 from pathlib import Path
 
-from gridplay.app import coding
-from gridplay.session.session import Session
-from gridplay.settings.own import files_of
-
-os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "gridplay")
-os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-
 import pygame
 
-from gridplay.app import documents
+from gridplay.app import coding, documents
 from gridplay.app.dialogs.welcome import draw_welcome
+from gridplay.app.display import desktop_scale, window_sizes
 from gridplay.app.kit.shapes import sprite
 from gridplay.app.model import Model
-from gridplay.app.shell import DESIGNED, Shell
+from gridplay.app.shell import Shell
 from gridplay.errors import GridplayError
 from gridplay.files.log import log_error, log_path
 from gridplay.files.preferences import (
@@ -29,10 +23,12 @@ from gridplay.files.preferences import (
     run_to_resume,
     write_preferences,
 )
+from gridplay.pytorch import require_torch
+from gridplay.session.session import Session
 from gridplay.settings import Settings
+from gridplay.settings.own import files_of
 from gridplay.worlds.catalog import settings_for
 
-SMALLEST_WINDOW = (1024, 640)
 FRAME_SECONDS = 1 / 62
 IDLE_SECONDS = 0.015
 MOST_FAILED_FRAMES = 3
@@ -45,6 +41,8 @@ def open_window(
     """Run the app until it is closed, and give the exit status."""
     if file and not os.path.isfile(file):  # noqa: PTH113 (Path's raises on too long a name)
         raise GridplayError(f"There is no file called {file}; check its name and folder.")
+    if settings and settings.uses_network:
+        require_torch()
     _start_display()
     model = Model(settings or settings_for("blobs"), read_preferences())
     try:
@@ -100,17 +98,23 @@ def _close(model: Model) -> None:
 
 class Window:
     def __init__(self, model: Model) -> None:
-        self.model, desktop = model, pygame.display.get_desktop_sizes()[0]
-        first = max(DESIGNED, (desktop[0] * 2 // 3, desktop[1] * 2 // 3))
-        sides = zip(model.preferences.size or first, desktop, SMALLEST_WINDOW, strict=True)
+        self.model, self._scale = model, desktop_scale()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        size, least, maximized = window_sizes(desktop, self._scale, model.preferences.size)
         if pygame.display.get_driver() == "x11":
             # Otherwise SDL copies each frame through OpenGL, which is slow without a GPU.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        size = [max(min(wanted, most), least) for wanted, most, least in sides]
         self.window = pygame.Window("gridplay", size, resizable=True, allow_high_dpi=True)
-        self.window.minimum_size = SMALLEST_WINDOW
+        self.window.minimum_size = least
+        if maximized:
+            self.window.maximize()
         self.window.set_icon(sprite("player", 64, "#0072B2"))
         self._full_screen = False
+
+    @property
+    def _pixels(self) -> float:
+        """For each point of the window. It changes when that is moved to another screen."""
+        return self.window.get_surface().width / self.window.size[0]
 
     def run(self, shell: Shell) -> int:
         failures = 0
@@ -139,8 +143,7 @@ class Window:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.model.quit()
             if hasattr(event, "pos"):  # a high-DPI screen has more pixels than the mouse counts
-                density = self.window.get_surface().width / self.window.size[0]
-                event.pos = event.pos[0] * density, event.pos[1] * density
+                event.pos = event.pos[0] * self._pixels, event.pos[1] * self._pixels
             shell.stale |= event.type in REDRAW
             shell.post(event)
         if self.model.full_screen != self._full_screen:
@@ -150,6 +153,7 @@ class Window:
             ) if self._full_screen else self.window.set_windowed()
         if not shell.wants_frame():
             return False
+        shell.density = self._pixels * self._scale
         shell.catch_up(self.window.get_surface())
         self.window.flip()
         if not self._full_screen:

@@ -13,6 +13,7 @@ from gridplay.app.commands import command_for_key
 from gridplay.app.dialogs.help import draw_help
 from gridplay.app.dialogs.toast import draw_toast
 from gridplay.app.kit.canvas import Canvas
+from gridplay.app.kit.keys import position_of, with_control
 from gridplay.app.kit.layout import cut_top, inset
 from gridplay.app.kit.theme import theme_named
 from gridplay.app.kit.ui import Ui
@@ -51,14 +52,14 @@ INPUT = (
 )
 
 
-def scale_for(size: tuple[int, int], zoom: int | None) -> tuple[float, int]:
+def scale_for(size: tuple[int, int], zoom: int | None, density: float = 1) -> tuple[float, int]:
     """Pixels per layout unit, and the zoom in per cent that it amounts to."""
 
     def fit(other: tuple[int, int]) -> float:
         return min(size[0] / other[0], size[1] / other[1])
 
-    full = max(1.0, fit((1920, 1080)))  # 100% is as large on a 4K screen as at 1080p
-    scale = min(full * zoom / 100 if zoom else max(1.0, fit(DESIGNED)), fit(SMALLEST))
+    full = max(density, fit((1920, 1080)))  # 100% is as large on a 4K screen as at 1080p
+    scale = min(full * zoom / 100 if zoom else max(density, fit(DESIGNED)), fit(SMALLEST))
     return scale, round(100 * scale / full)
 
 
@@ -67,18 +68,23 @@ class Shell:
         self.model, self.ui = model, Ui()
         self.events: deque[pygame.Event] = deque()
         self.stale = True
-        self._keys_down: set[int] = set()
+        self.density = 1.0  # the display's scale: 1.5 at 150%
+        self._keys_down: set[str] = set()
+        self._in_shortcut = False
         self._step_seen: tuple[object, float] = (None, 0.0)
 
     def post(self, event: pygame.Event) -> None:
         """Queue an event, whose position is in the surface's pixels."""
         if event.type not in INPUT or getattr(event, "button", 1) != 1:
             return
+        if event.type == pygame.TEXTINPUT and self._in_shortcut:
+            return  # on X11, Ctrl with a Russian letter also types that letter
+        self._in_shortcut = event.type == pygame.KEYDOWN and with_control(event)
         if event.type == pygame.KEYDOWN:
-            event.repeated = event.key in self._keys_down
-            self._keys_down.add(event.key)
+            event.repeated = position_of(event) in self._keys_down
+            self._keys_down.add(position_of(event))
         elif event.type == pygame.KEYUP:
-            self._keys_down.discard(event.key)
+            self._keys_down.discard(position_of(event))
         if event.type == pygame.MOUSEMOTION and self.events and self.events[-1].type == event.type:
             self.events.pop()
         self.events.append(event)
@@ -107,7 +113,7 @@ class Shell:
 
     def frame(self, surface: pygame.Surface) -> None:
         model, ui = self.model, self.ui
-        scale, model.zoom = scale_for(surface.size, model.preferences.zoom)
+        scale, model.zoom = scale_for(surface.size, model.preferences.zoom, self.density)
         event = self.events.popleft() if self.events else None
         while event and self.events and not self._matters(event):
             event = self.events.popleft()
@@ -115,7 +121,8 @@ class Shell:
         if model.presenting and not (model.dialog or model.helping):  # those need the usual room
             scale = min(surface.width / stage.SIZE[0], surface.height / stage.SIZE[1])
             least = stage.SMALLEST_TEXT
-        ui.begin(Canvas(surface, scale, theme_named(model.preferences.theme), least), event)
+        theme = theme_named(model.preferences.theme)
+        ui.begin(Canvas(surface, scale, theme, least, self.density), event)
         with self._reporting_errors():
             model.keep_consistent()
             teaching.follow_lesson(model)

@@ -3,6 +3,7 @@
 import numpy as np
 import pygame
 
+from gridplay.app.kit.keys import position_of, with_control
 from gridplay.app.model import Model
 from gridplay.app.views.base import Cell
 from gridplay.session.session import Session
@@ -13,22 +14,14 @@ ARROWS = {
     pygame.K_DOWN: (1, 0),
     pygame.K_LEFT: (0, -1),
 }
-DIRECTIONS: dict[int, Cell] = ARROWS | {
-    ord(letter): direction
-    for letter, direction in {
-        "w": (-1, 0),
-        "d": (0, 1),
-        "s": (1, 0),
-        "a": (0, -1),
-        "q": (-1, -1),
-        "e": (-1, 1),
-        "z": (1, -1),
-        "c": (1, 1),
-        "x": (0, 0),
-    }.items()
+# By position, so that they lie in the same places on any keyboard layout.
+LETTERS: dict[str, Cell] = {
+    **{"q": (-1, -1), "w": (-1, 0), "e": (-1, 1)},
+    **{"a": (0, -1), "s": (1, 0), "d": (0, 1)},
+    **{"z": (1, -1), "x": (0, 0), "c": (1, 1)},
 }
 HELP = (
-    ("Arrows, WASD", "Steer"),
+    ("Arrows, WASD", "Steer, by key position"),
     ("Q E Z C, X", "Diagonals, stay"),
     ("0 to 9", "An action by number"),
 )
@@ -37,10 +30,11 @@ HELP = (
 def steer(model: Model, event: pygame.Event) -> bool:
     """Handle a key going down or up. False if it is not a steering key."""
     snapshot, view = model.snapshot, model.view
-    if snapshot is None or event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+    if snapshot is None or with_control(event):
         return False
-    direction, down = DIRECTIONS.get(event.key), event.type == pygame.KEYDOWN
-    digit = event.key - pygame.K_0 if pygame.K_0 <= event.key <= pygame.K_9 else None
+    key, down = position_of(event), event.type == pygame.KEYDOWN
+    direction = ARROWS.get(event.key) or LETTERS.get(key)
+    digit = int(key) if key.isdecimal() else None
     if direction is None and digit is None:
         return False
     action = view.action_for(direction, snapshot.scene.state) if direction else digit

@@ -54,7 +54,10 @@ class App:
         self.display, self.env = display, without_display() | {"DISPLAY": display}
         self.process = psutil.Popen([*COMMAND, *arguments], env=self.env, cwd=folder)
         window = until(lambda: self.xdotool("search", "--onlyvisible", "--class", "gridplay"))
-        self.xdotool("windowfocus", "--sync", window.split()[0])
+        window = window.split()[0]
+        # There is no window manager to maximize it.
+        self.xdotool("windowsize", window, 1280, 720, "windowmove", window, 0, 0)
+        self.xdotool("windowfocus", "--sync", window)
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
@@ -110,6 +113,26 @@ def test_playing_the_cliff_by_keyboard_teaches_the_agent(launch, tmp_path):
     assert app.end(lambda: app.keys("ctrl+q")) == 0
     table = read_run(tmp_path / "my run.gridplay").agent.table
     assert table.sum() == -13 and table[36, 0] == table[35, 2] == -1
+
+
+@needs_x
+@pytest.mark.skipif(not shutil.which("setxkbmap"), reason="needs setxkbmap")
+@pytest.mark.parametrize(
+    "layout", ["ru", "fr", "de"][: 3 if os.environ.get("GRIDPLAY_LONG") else 1]
+)
+def test_other_keyboard_layouts_steer_and_save(launch, display, tmp_path, layout):
+    subprocess.run(["setxkbmap", "-display", display, layout], check=True)
+    try:
+        app = launch("play", "cliff", "--alpha", "1")
+        app.wait_for_world()
+        w, s, d, teach, keypad_1 = 25, 39, 40, 46, 87  # X's numbers for the positions
+        app.keys(teach, w, *[d] * 10, keypad_1, s)
+        until(lambda: app.shows((0xDD, 0xF1, 0xEA), (940, 200, 1260, 320)))
+        app.keys(f"ctrl+{s}", "Return")
+        until((tmp_path / "cliff.gridplay").exists)
+    finally:
+        subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+    assert read_run(tmp_path / "cliff.gridplay").agent.table.sum() == -13
 
 
 @needs_x

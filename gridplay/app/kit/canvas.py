@@ -19,9 +19,15 @@ Points = Sequence[Point] | Array
 
 class Canvas:
     def __init__(
-        self, surface: pygame.Surface, scale: float, theme: Theme, least: float = 0
+        self,
+        surface: pygame.Surface,
+        scale: float,
+        theme: Theme,
+        least: float = 0,
+        density: float = 1,
     ) -> None:
         self.least = least  # no text is smaller than this
+        self.density = density  # the display's scale
         self.surface, self.scale, self.theme = surface, scale, theme
         self.rect = FRect(0, 0, surface.width / scale, surface.height / scale)
         # Every piece of text drawn, with its place and its clip, so that layouts can be checked.
@@ -53,7 +59,8 @@ class Canvas:
     @property
     def fine(self) -> float:
         """The size of the finest print, such as a cell's number. Zooming does not raise it."""
-        return self.least or min(11 * max(self.surface.height / 1080, 1) / self.scale, 11)
+        pixels = 11 * max(self.surface.height / 1080, self.density)
+        return self.least or min(pixels / self.scale, 11)
 
     def _font_pixels(self, size: float) -> int:
         return self.pixels(max(size, self.least))

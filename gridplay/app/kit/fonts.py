@@ -1,83 +1,97 @@
-"""Text as pixels, in the fonts that pygame_gui ships, with DejaVu Sans for mathematics."""
+"""Text as pixels. SDL draws in one font and direction at a time, so pieces are joined here."""
 
+import contextlib
 import functools
-import importlib.util
 import re
+import unicodedata
 from pathlib import Path
-from typing import Literal
 
 import pygame
 
-from gridplay.folders import ASSETS
+from gridplay.app.kit.font_files import Face, font_file, font_file_for
+from gridplay.app.kit.scripts import SHAPED, Piece, pieces_of
 
-Face = Literal["regular", "bold", "italic", "bold italic", "mono", "symbols"]
-FILES = {
-    "regular": "NotoSans-Regular",
-    "bold": "NotoSans-Bold",
-    "italic": "NotoSans-Italic",
-    "bold italic": "NotoSans-BoldItalic",
-    "mono": "FiraCode-Regular",
-}
-# Arrows, operators and other signs that those lack. They do have the minus sign, U+2212.
-_SYMBOLS = re.compile("([\u2190-\u2211\u2213-\u2bff\U0001d400-\U0001d7ff]+)")
 LONGEST_TEXT = 3000
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\ud800-\udfff]")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
-def font_file(face: Face) -> Path:
-    if face == "symbols":
-        return ASSETS / "fonts" / "DejaVuSans.ttf"
-    # Found without importing pygame_gui, which would delay the first frame.
-    spec = importlib.util.find_spec("pygame_gui")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "data" / f"{FILES[face]}.ttf"
-
-
-@functools.lru_cache(160)
 def font(face: Face, pixels: int) -> pygame.Font:
-    return pygame.Font(font_file(face), pixels)
+    return _loaded(font_file(face), pixels, "", False)
+
+
+@functools.lru_cache(200)
+def _loaded(file: Path, pixels: int, script: str, right_to_left: bool) -> pygame.Font:
+    loaded = pygame.Font(file, pixels)
+    if script in SHAPED:
+        with contextlib.suppress(pygame.error):  # an SDL_ttf that was built without HarfBuzz
+            loaded.set_script(SHAPED[script])
+            loaded.set_direction(pygame.DIRECTION_RTL if right_to_left else pygame.DIRECTION_LTR)
+    return loaded
 
 
 def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text[:LONGEST_TEXT])
+    text = _UNPRINTABLE.sub(" ", text[:LONGEST_TEXT])
+    # macOS keeps the accents and Korean syllables of a file's name in parts.
+    return text if text.isascii() else unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", text))
+
+
+def _runs(text: str, face: Face, pixels: int) -> list[tuple[Piece, pygame.Font]]:
+    """The text's pieces from left to right, each with a font that can draw it."""
+    runs = []
+    for piece in pieces_of(text):
+        file = font_file_for(piece.text, piece.script, face)
+        runs.append((piece, _loaded(file, pixels, piece.script, piece.right_to_left)))
+    return runs
 
 
 @functools.lru_cache(4096)
 def width_of(text: str, face: Face, pixels: int) -> int:
-    return sum(font(own, pixels).size(run)[0] for run, own in _runs(_printable(text), face))
+    return sum(own.size(piece.text)[0] for piece, own in _runs(_printable(text), face, pixels))
 
 
-def _runs(text: str, face: Face) -> list[tuple[str, Face]]:
-    """The text in pieces, each with a face that can draw it."""
-    pieces = enumerate(_SYMBOLS.split(text))
-    return [(run, "symbols" if index % 2 else face) for index, run in pieces if run]
+def spans_of(text: str, face: Face, pixels: int, start: int, end: int) -> list[tuple[int, int]]:
+    """Where `text[start:end]` is drawn, as (left, right) pairs in the order of reading."""
+    start, end = (len(_printable(text[:index])) for index in (start, end))
+    spans, x = {}, 0
+    for piece, own in _runs(_printable(text), face, pixels):
+        width = own.size(piece.text)[0]
+        if start <= piece.start + len(piece.text) and end >= piece.start:
+            a, b = (own.size(piece.text[: max(i - piece.start, 0)])[0] for i in (start, end))
+            a, b = (width - b, width - a) if piece.right_to_left else (a, b)
+            spans[piece.start] = x + a, x + b
+        x += width
+    return [spans[index] for index in sorted(spans)]
 
 
 def _lines(text: str, face: Face, pixels: int, wrap: int) -> list[str]:
-    lines = []
+    def fits(line: str) -> bool:
+        return not wrap or width_of(line, face, pixels) <= wrap
+
+    lines: list[str] = []
     for paragraph in text.split("\n"):
-        first, *words = paragraph.split(" ")
-        lines.append(first)
-        for word in words:
-            if wrap and width_of(f"{lines[-1]} {word}", face, pixels) > wrap:
-                lines.append(word)
-            else:
+        for index, word in enumerate(paragraph.split(" ")):
+            if index and fits(f"{lines[-1]} {word}"):
                 lines[-1] += f" {word}"
+            elif fits(word):
+                lines.append(word)
+            else:  # a long path, or Chinese or Thai, which have no spaces
+                lines.append(word[0])
+                for letter in word[1:]:
+                    lines[-1:] = [both] if fits(both := lines[-1] + letter) else [lines[-1], letter]
     return lines
 
 
 def _mixed(text: str, face: Face, pixels: int, colour: str, wrap: int) -> pygame.Surface:
-    """SDL draws with one font at a time, so text with symbols is put together here."""
     lines, main = _lines(text, face, pixels, wrap), font(face, pixels)
     width = max(width_of(line, face, pixels) for line in lines)
     picture = pygame.Surface((width, len(lines) * main.get_linesize()), pygame.SRCALPHA)
     for row, line in enumerate(lines):
         x, baseline = 0, row * main.get_linesize() + main.get_ascent()
-        for run, own in _runs(line, face):
-            if width_of(run, own, pixels):
-                piece = font(own, pixels).render(run, True, colour)
-                picture.blit(piece, (x, baseline - font(own, pixels).get_ascent()))
-                x += piece.width
+        for piece, own in _runs(line, face, pixels):
+            if step := own.size(piece.text)[0]:
+                picture.blit(own.render(piece.text, True, colour), (x, baseline - own.get_ascent()))
+                x += step
     return picture
 
 
@@ -87,7 +101,8 @@ def rendered(text: str, face: Face, pixels: int, colour: str, wrap: int = 0) -> 
 
 def _render(text: str, face: Face, pixels: int, colour: str, wrap: int) -> pygame.Surface:
     shown = _printable(text) if width_of(text, face, pixels) else " "
-    if _SYMBOLS.search(shown):
+    runs = _runs(shown.replace("\n", " "), face, pixels)
+    if any(own is not font(face, pixels) for _, own in runs):
         return _mixed(shown, face, pixels, colour, wrap)
     picture = font(face, pixels).render(shown, True, colour, wraplength=wrap)
     # Several lines always come out `wrap` wide, however short they are.
