@@ -3,7 +3,7 @@
 Sliders, flags, file checks, saving and the reference page all read these declarations.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, get_args
 
@@ -22,30 +22,39 @@ class Setting:
     # The setting counts only where one of these holds: a kind of world, "table" or "network",
     # an agent or a policy. Empty means everywhere, or for the algorithms that have the field.
     when: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()  # and only where none of these holds
     # The section of the settings panel. None keeps it out of the panel and the flags.
     group: str | None = "more"
     live: bool = True  # whether it can change in mid-run without discarding what was learned
     log: bool = False  # whether its slider is logarithmic
     unset: str = ""  # what None means, where it is allowed
     form: str = ""  # for a text, what it looks like
-    high_for: tuple[tuple[str, float], ...] = ()  # a lower `high` for some kinds of world
+    high_for: tuple[tuple[str, float], ...] = ()  # a lower `high` for some kinds of run
     ends_at: float | None = None  # gives a policy's setting a schedule, with this default end
 
 
 class Memory:
     """An array that an algorithm owns, as in `tries: Annotated[Array, Memory("states")]`.
 
-    Each axis is a number, "states", "actions", "pairs" (of both) or "steps" (of an episode).
+    Each axis is a number, "states", "actions", "pairs" (of both), "steps" (of an episode) or a
+    function of the settings. It starts at a number, as a copy of "q", or at a setting's value.
     """
 
     def __init__(
         self,
-        *axes: int | str,
+        *axes: int | str | Callable[[Any], int],
         holds: Literal["floats", "flags", "counts", "states", "actions", "pairs"] = "floats",
-        start: float | Literal["q"] = 0,
+        start: float | str = 0,
         lasts: Literal["run", "episode", "step"] = "run",
     ) -> None:
         self.axes, self.holds, self.start, self.lasts = axes, holds, start, lasts
+
+
+@dataclass(frozen=True)
+class Derived:
+    """An array that follows from the settings, and so is never saved."""
+
+    make: Callable[[Any], Any]
 
 
 def fields_of(owner: type) -> Iterator[tuple[str, Any, Any]]:

@@ -33,6 +33,7 @@ class GridplayEnv(gymnasium.Env[Any, Any]):
         if bounds := self.world.bounds:
             self.observation_space = spaces.Box(*bounds, dtype=bounds[0].dtype.type)
         self._place = starting_at(())
+        self._steps = 0
         self._renderer: Any = None
 
     def reset(
@@ -46,6 +47,9 @@ class GridplayEnv(gymnasium.Env[Any, Any]):
         if not self.action_space.contains(action):
             last = len(self.world.actions) - 1
             raise GridplayError(f"An action is a whole number from 0 to {last}, not {action!r}.")
+        if not self.world.steps_to_change(self._steps):
+            self._change_walls()
+        self._steps += 1
         place, limit = self._place._replace(outcome=CONTINUES), self.world.settings.step_limit
         self._place = play(self.world.rules, Given(int(action)), place, 1, limit, self.np_random)
         (observation, info), outcome = self._observed(), int(self._place.outcome)
@@ -54,6 +58,13 @@ class GridplayEnv(gymnasium.Env[Any, Any]):
         truncated = outcome != CONTINUES and not terminated
         info["is_success"] = is_success(outcome)
         return observation, float(self._place.reward), terminated, truncated, info
+
+    def _change_walls(self) -> None:
+        """A wall waits for the player to step out of its way."""
+        world = make_world(self.world.settings_after_change(self.world.settings))
+        if world.allows(self._place.state):
+            self.close()
+            self.world, self._renderer = world, None
 
     def _observed(self) -> tuple[Any, dict[str, Any]]:
         world, state = self.world, self._place.state

@@ -105,7 +105,7 @@ def test_every_environment_renders_its_state(world):
         env.step(action % env.action_space.n)
         frames.append(env.render())
     assert {(frame.shape, frame.dtype.name) for frame in frames} == {((480, 640, 3), "uint8")}
-    assert any((frame != frames[0]).any() for frame in frames)
+    assert any((frame != frames[0]).any() for frame in frames) == (world != "bandit")  # one state
 
 
 def test_a_person_can_watch_an_environment():

@@ -57,6 +57,7 @@ class Step:
     number: int  # within the episode, from 1
     total: float  # the episode's return so far
     update: list[Line] = field(default_factory=list)
+    planned: Array | None = None  # the planning updates after it: rows of s, a and the change
 
     @classmethod
     def between(

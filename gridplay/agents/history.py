@@ -12,7 +12,7 @@ FIRST_STRETCH, MOST_LOSSES = 25, 1000
 
 
 class History:
-    """Each finished episode's return and length, and a network's loss now and then."""
+    """Each finished episode's return and length, and now and then a loss or an RMS error."""
 
     def __init__(self) -> None:
         self.episodes = 0

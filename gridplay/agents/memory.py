@@ -7,7 +7,7 @@ import numpy as np
 
 from gridplay.agents.saved import fill, require
 from gridplay.arrays import Array, Arrays
-from gridplay.declare import LONGEST_EPISODE, Memory, fields_of, is_part, memories_of
+from gridplay.declare import LONGEST_EPISODE, Derived, Memory, fields_of, is_part, memories_of
 from gridplay.policies import POLICIES
 from gridplay.settings import Settings
 from gridplay.worlds.base import World
@@ -26,13 +26,16 @@ class Store:
         self.arrays: Arrays = {}
         self.declared: dict[str, Memory] = {}
 
-    def array(self, name: str, declared: Memory) -> Array:
+    def array(self, name: str, declared: Memory, settings: Any = None) -> Array:
         if name not in self.arrays:
-            shape = [self.sizes.get(axis) or int(axis) for axis in declared.axes]
+            axes = (axis(settings) if callable(axis) else axis for axis in declared.axes)
+            shape = [self.sizes.get(axis) or int(axis) for axis in axes]
             self.declared[name] = declared
             self.arrays[name] = np.zeros(shape, _TYPES.get(declared.holds, np.int32))
-            if declared.start:
-                self.arrays[name][:] = self.arrays["q"] if declared.start == "q" else declared.start
+            if isinstance(start := declared.start, str):
+                self.arrays[name][:] = self.arrays["q"] if start == "q" else settings[start]
+            elif start:
+                self.arrays[name][:] = start
         return self.arrays[name]
 
     def build(self, owner: type, settings: Settings) -> Any:
@@ -40,7 +43,9 @@ class Store:
 
         def value(name: str, kind: Any, declared: Any) -> Any:
             if isinstance(declared, Memory):
-                return self.array(name, declared)
+                return self.array(name, declared, settings)
+            if isinstance(declared, Derived):
+                return declared.make(settings)
             if is_part(kind):
                 return self.build(kind, settings)
             return self.arrays[name] if kind is Array else settings[name]

@@ -12,7 +12,7 @@ from gridplay.arrays import Array
 from gridplay.compiled import interface
 from gridplay.learners.base import Transition, Update
 from gridplay.learners.explain import Line, number_format, plain
-from gridplay.learners.sarsa import UNDECIDED
+from gridplay.learners.sarsa import UNDECIDED, as_decided
 from gridplay.policies.base import ILLEGAL, Policy
 from gridplay.worlds.base import Rules, State
 
@@ -89,7 +89,7 @@ class OwnPolicy(NamedTuple):
     def in_state(self, state: int) -> "OwnPolicy":
         return OwnPolicy(self.caller, self.shared, state)
 
-    def adapt(self, state: int, change: float, q: Array) -> None:
+    def adapt(self, state: int, action: int, change: float, q: Array) -> None:
         pass
 
     def at_level(self, level: float) -> "OwnPolicy":
@@ -118,9 +118,7 @@ class OwnLearner(NamedTuple):
         return Update(old, math.nan, math.nan, q[s, a])
 
     def action_in(self, state: int, policy: Policy, rng: Generator) -> int:
-        if self.next_action[0] != UNDECIDED:
-            return int(self.next_action[0])
-        return policy.in_state(state).choose(self.q[state], rng)
+        return as_decided(self, state, policy, rng)
 
     def end_episode(self) -> None:
         self.next_action[0] = UNDECIDED

@@ -109,6 +109,7 @@ class OwnTable(TabularAgent):
             self.place(self.state)
             self._mend_table()
             raise
+        self.refresh()
         if wrong := self._mend_table():
             raise blame_function(self.link.functions.get("update"), wrong)
 

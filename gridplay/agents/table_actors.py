@@ -52,7 +52,8 @@ class Training(NamedTuple):
 
     def learn(self, step: Transition, rng: Generator) -> Update:
         update = self.learner.update(step, self.policy, rng)
-        self.policy.adapt(step.state, update.new - update.old, self.learner.q[step.state])
+        change = update.new - update.old
+        self.policy.adapt(step.state, step.action, change, self.learner.q[step.state])
         self.visits[step.state] += 1
         if step.terminated or step.truncated:
             self.learner.end_episode()

@@ -10,7 +10,7 @@ from gridplay.agents.loop import EPISODES, Record, play_episodes, starting_at
 from gridplay.agents.table_actors import check_width, row_of, width_of
 from gridplay.arrays import Array
 from gridplay.learners.base import Transition
-from gridplay.policies.base import best_action
+from gridplay.policies.base import Policy
 from gridplay.settings import Settings
 from gridplay.worlds.base import Rules, State, World
 
@@ -19,6 +19,7 @@ AT_ONCE = 10_000
 
 class Scoring(NamedTuple):
     q: Array
+    policy: Policy
     width: tuple[int, ...]
     gamma: float
     discounted: Array  # each episode's discounted return so far
@@ -29,7 +30,7 @@ class Scoring(NamedTuple):
         return row_of(rules, state)
 
     def act(self, seen: int, rng: Generator) -> int:
-        return best_action(self.q[seen], rng)
+        return self.policy.choose(self.q[seen], rng)
 
     def learn(self, step: Transition, rng: Generator) -> None:
         discount = self.discounts[self.episode]
@@ -39,17 +40,23 @@ class Scoring(NamedTuple):
 
     def in_episode(self, episode: int) -> "Scoring":
         check_width(self.q, self.width)
-        return Scoring(self.q, self.width, self.gamma, self.discounted, self.discounts, episode)
+        return Scoring(*self[:-1], episode)
 
 
 def score_table(
-    q: Array, world: World, settings: Settings, episodes: int, steps: int, rng: Generator
+    q: Array,
+    policy: Policy,
+    world: World,
+    settings: Settings,
+    episodes: int,
+    steps: int,
+    rng: Generator,
 ) -> Score:
     rules, limit, tally = world.rules, settings.step_limit, Tally()
     while tally.episodes < episodes and tally.steps < steps:
         count = min(episodes - tally.episodes, AT_ONCE)
         record, place = Record.empty(count), starting_at(rules.start(rng))
-        actor = Scoring(q, width_of(q), settings.gamma, np.zeros(count), np.ones(count), 0)
+        actor = Scoring(q, policy, width_of(q), settings.gamma, np.zeros(count), np.ones(count), 0)
         place = play_episodes(
             rules, actor, place, min(steps - tally.steps, count * limit), limit, record, rng
         )

@@ -22,11 +22,14 @@ from gridplay.learners import LEARNERS
 from gridplay.learners.base import Transition
 from gridplay.learners.explain import Line
 from gridplay.policies import POLICIES
-from gridplay.policies.base import ILLEGAL
+from gridplay.policies.base import ILLEGAL, chances_of
+from gridplay.policies.greedy import Greedy
 from gridplay.settings import Settings
 from gridplay.settings.fields import replaced
 from gridplay.settings.table import TableSettings
 from gridplay.worlds.base import CONTINUES, Observation, State, World, is_terminal
+
+COUNTS_SHOWN = ("pulls", "tries")  # arrays with a number for each action
 
 
 class TabularAgent(Agent):
@@ -36,11 +39,13 @@ class TabularAgent(Agent):
         # Q, shaped (rows, actions), with −∞ for illegal actions.
         self.table = self.store.array("q", Memory("states", "actions"))
         self.visits = self.store.array("visits", Memory("states", holds="counts"))
-        _, initial_q, spread = settings.of(TableSettings)
-        if initial_q or spread or world.legal is not None:
+        _, initial_q, spread, lead = settings.of(TableSettings)
+        self.drawn_at_first = bool(initial_q or spread or lead or world.legal is not None)
+        if self.drawn_at_first:
             q = self.rng.random(out=self.table)  # in place, as it may be hundreds of megabytes
             q *= -spread
             q += initial_q
+            q[:, 0] += lead
             self.set_table(q)
         self._place = starting_at(world.rules.start(self.rng))
         self._choices: deque[Decision] = deque()
@@ -49,11 +54,15 @@ class TabularAgent(Agent):
     def configure(self, world: World, settings: Settings) -> None:
         old = self.settings
         super().configure(world, settings)
-        self.learner = self.store.build(LEARNERS[settings.agent], settings)
+        self.learner = self.store.build(settings.learner, settings)
         self.policy = self.store.build(POLICIES[settings.policy], settings)
         self.actor: Any = Training(
             self.learner, self.policy, schedule_of(settings), self.visits, width_of(self.table)
         )
+        # With learning off, an agent that has no Q to be greedy about keeps to its policy.
+        self.playing: Any = Greedy() if settings.learns == "q" else self.policy
+        if old.learner is not settings.learner:
+            self.learner.end_episode()
         if not world.allows(self.state):
             self._place = starting_at(world.rules.start(self.rng))
             self.place(self.state)
@@ -82,6 +91,12 @@ class TabularAgent(Agent):
         self._choices.clear()
         with history.recording(until_episode) as record:
             self._place = play_episodes(*self._arguments(steps, record))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Bring the table up to date, where it is worked out from weights."""
+        if hasattr(self.learner, "refresh"):
+            self.learner.refresh()
 
     def _arguments(self, steps: int, record: Record) -> tuple[Any, ...]:
         limit = self.settings.step_limit
@@ -102,12 +117,20 @@ class TabularAgent(Agent):
             self._place = carry_on(rules, before, after, record, self.rng)
         if after.outcome != CONTINUES:
             self._choices.clear()
-        notes = [actor.decision.note, *(note() for note in parts_with("note", self.learner))]
+        notes = [
+            actor.decision.note,
+            *(note() for note in parts_with("note", self.learner, self.policy)),
+        ]
         actor.decision.note = " ".join(filter(None, notes))
         lines = as_python(self.learner.explain, actor.step, actor.update)
-        return Step.between(before.state, after, actor.decision, episode, lines)
+        step = Step.between(before.state, after, actor.decision, episode, lines)
+        step.planned = next((plans() for plans in parts_with("plans", self.learner)), None)
+        self.refresh()
+        return step
 
     def learn_from(self, step: Step) -> list[Line]:
+        if not self.is_q_table:
+            return [Line("no update", "it learns only from its own moves")]
         learner = self.off_policy_learner()
         s, s2 = self.world.row_of(step.before), self.world.row_of(step.after)
         move = Transition(
@@ -116,33 +139,62 @@ class TabularAgent(Agent):
         update = as_python(self.actor._replace(learner=learner).learn, move, self.rng)
         return learner.explain(move, update)
 
+    @property
+    def is_q_table(self) -> bool:
+        """Whether its table is Q itself, which Q-learning or a file can write to."""
+        return self.settings.learns == "q" and not hasattr(self.learner, "refresh")
+
     def off_policy_learner(self) -> Any:
         """A person does not follow the agent's policy, so only an off-policy update is right."""
         kind = type(self.learner) if self.learner.off_policy else LEARNERS["q"]
         return self.store.build(kind, replaced(self.settings, {"trace_decay": 0.0}))
 
     def q_values(self, observation: Observation) -> Array:
-        return self.table[self.world.rules.row(observation)].copy()
+        return self.q_rows(np.array([self.world.rules.row(observation)]))[0]
 
     def q_rows(self, rows: Array) -> Array:
-        return self.table.take(rows, axis=0)
+        """An agent that has no Q gives what it has: each action's chance, or V for every one."""
+        q = self.table.take(rows, axis=0)
+        if self.settings.learns == "q":
+            return q
+        has = (
+            self.chances(q) if self.settings.learns == "policy" else self.learner.values[rows, None]
+        )
+        return np.where(q == ILLEGAL, ILLEGAL, has)
+
+    def chances(self, q: Array) -> Array:
+        """Those of each action in each of these rows, for an agent that brings its own policy."""
+        below_best = q - q.max(axis=1, keepdims=True)
+        weights = np.exp(below_best) if self.settings.learns == "policy" else below_best == 0
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def greedy_action(self, observation: Observation, rng: Generator) -> int:
+        return int(self.playing.choose(self.table[self.world.rules.row(observation)], rng))
+
+    def decide(self, observation: Observation, rng: Generator) -> Decision:
+        row = self.table[self.world.rules.row(observation)].copy()
+        return Decision(int(self.playing.choose(row, rng)), row, chances_of(self.playing, row))
 
     def layers(self, rows: Array) -> Arrays:
         saved, declared = self.store.saved("run"), self.store.declared
         layers = {
-            name: array for name, array in saved.items() if declared[name].axes == ("states",)
+            name: array
+            for name, array in saved.items()
+            if declared[name].axes == ("states",) or name in COUNTS_SHOWN
         }
         for more in parts_with("layers", self.learner):
             layers |= more(self.world.rows)
         return {name: layer[rows] for name, layer in layers.items()}
 
     def score_within(self, episodes: int, steps: int, rng: Generator) -> Score:
-        return score_table(self.table, self.world, self.settings, episodes, steps, rng)
+        return score_table(
+            self.table, self.playing, self.world, self.settings, episodes, steps, rng
+        )
 
     def warm_up(self) -> None:
         self.advance(0, 0, History())
         brief = replaced(self.settings, {"step_limit": 1})
-        score_table(self.table, self.world, brief, 1, 1, stream(0, "unused"))
+        score_table(self.table, self.playing, self.world, brief, 1, 1, stream(0, "unused"))
 
     def live_knowledge(self) -> Arrays:
         return self.store.saved("run")

@@ -63,7 +63,10 @@ class TrainedRun(Plottable):
 
     @functools.cached_property
     def q(self) -> Array:
-        """The table, shaped as in an exported .npy file. A network's is its Q in each bin."""
+        """The table, shaped as in an exported .npy file. A network's is its Q in each bin.
+
+        A policy-gradient agent's holds each action's chance, and a predictor's holds V for each.
+        """
         return table_of(self._run.agent).reshape(*self._run.world.shape, -1)
 
     @functools.cached_property

@@ -33,7 +33,9 @@ from gridplay.folders import data_folder
 from gridplay.session.documents import Documents
 from gridplay.session.session import Session
 from gridplay.settings import Settings, changed
+from gridplay.settings.fields import agents_for
 from gridplay.settings.own import FILES, files_of
+from gridplay.settings.presets import usual_agent
 from gridplay.training.command import is_built_in
 from gridplay.training.compare_results import ArmResult, comparison_rows
 from gridplay.worlds.catalog import SUFFIXES, describe, settings_for
@@ -79,7 +81,11 @@ def open_world(
     model: Model, name: str, preset: str | None = None, answer: Mapping[str, object] | None = None
 ) -> None:
     now = model.settings
-    settings = settings_for(name, {"agent": now.agent, **(answer or {})}, preset)
+    settings = settings_for(name, answer, preset)
+    # An agent that the user chose comes along, unless the new world has one of its own.
+    chosen = now.agent != usual_agent(now.world) and now.agent in agents_for(settings.kind)
+    if files_of(now) or (chosen and settings.agent == "q"):
+        settings = settings_for(name, {"agent": now.agent, **(answer or {})}, preset)
     if files_of(now):  # the user's code comes along
         settings = changed(settings, {name: now[name] for name in ("policy", *FILES.values())})
     model.link.send(Session.allow, name)

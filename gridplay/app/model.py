@@ -24,7 +24,7 @@ from gridplay.session.jobs import Jobs
 from gridplay.session.messages import Marked, Report, Request, Snapshot
 from gridplay.session.session import Session
 from gridplay.settings import Settings, changed
-from gridplay.settings.showing import Control, Layer, Screen, Speed
+from gridplay.settings.showing import Control, Layer, Measure, Screen, Speed
 from gridplay.training.adjust import adjusted, with_agent
 from gridplay.training.checkpoints import same_world
 
@@ -42,6 +42,10 @@ class Toast:
     def __post_init__(self) -> None:
         reading = 3 + len(self.text) / 14
         self.until = time.monotonic() + reading + 8 * (self.problem or self.action is not None)
+
+
+def _same_kind(old: Settings, new: Settings) -> bool:
+    return (old.seed, old.learns) == (new.seed, new.learns)
 
 
 class Model:
@@ -99,15 +103,25 @@ class Model:
         """The view of the world in the latest snapshot."""
         settings = self.snapshot.scene.settings if self.snapshot else self.settings
         old = self._view and self._view.world.settings
-        if not (self._view and old and same_world(old, settings) and old.seed == settings.seed):
+        if not (self._view and old and same_world(old, settings) and _same_kind(old, settings)):
             self._view = view_of(settings)
-            if not self.lesson and not (old and old.world == settings.world):
+            if not self.lesson and not (
+                old and (old.world, old.learns) == (settings.world, settings.learns)
+            ):
                 self.ask(measure=self._view.measure)
                 self.sweeping.start_again()
                 self.sweeping.pinned = None
             self.look.door = self.dragged = None
             self.look_inside(followed=None)
         return self._view
+
+    @property
+    def measures(self) -> list[Measure]:
+        """What the chart can show of this run."""
+        settings = self.settings
+        exact = settings.learns == "v" and self.view.world.solved_as == "table"
+        more: dict[Measure, bool] = {"loss": settings.uses_network, "error": exact}
+        return ["return", "steps", *(name for name, offered in more.items() if offered)]
 
     @property
     def stage(self) -> Stage:
@@ -239,7 +253,7 @@ class Model:
         self.ask(sweeping=self.sweeping.wish if self.screen == "solve" else None)
         if self.speed != "step":
             self.look_inside(phase=None)
-        if self.request.measure == "loss" and not self.settings.uses_network:
+        if self.request.measure not in self.measures:
             self.ask(measure="return")
         if self.link.settled and self.snapshot and self.snapshot.game:
             self.control = self.snapshot.game.control

@@ -14,7 +14,8 @@ from gridplay.errors import GridplayError
 
 WORLD_HELP = (
     "blobs, mountain-car, cart-pole, rooms, deep-sea, cliff, windy, maze, book-grid, jump-grid, "
-    "small-grid, frozen-lake, frozen-lake-8x8, a map or reward-matrix file, gym:ID or FILE.py"
+    "small-grid, frozen-lake, frozen-lake-8x8, bandit, random-walk, max-bias, blocking-maze, "
+    "shortcut-maze, short-corridor, a map or reward-matrix file, gym:ID or FILE.py"
 )
 WORLD_FORMS = ("map", "matrix")
 TABLE_FORMS: tuple[str, ...] = ("position-first", "velocity-first")

@@ -9,6 +9,7 @@ from gridplay.settings.fields import OF_THE_WORLD
 from gridplay.settings.presets import defaults
 from gridplay.training.checkpoints import rule_changes
 from gridplay.training.command import is_built_in
+from gridplay.training.exact import rms_error
 from gridplay.training.run import Run
 from gridplay.training.scoring import margin_of, random_score
 from gridplay.worlds.catalog import TITLES, redescribe
@@ -45,11 +46,15 @@ def score_report(
         "changed_rules": changed_rules,
     }
     lines = [
-        f"Greedy return {score.mean_return:z.2f} over {score.episodes:,} episodes"
+        f"{settings.score_name.title()} return {score.mean_return:z.2f} "
+        f"over {score.episodes:,} episodes"
         + (f", of which {score.success_rate:.1%} reach the goal." if run.world.has_goal else "."),
         f"They take {score.mean_steps:,.1f} steps on average"
         + (f"; the return's 95% interval is ± {margin:.2f}." if margin >= 0.005 else "."),
     ]
+    if (error := rms_error(run.agent)) is not None:
+        fields["rms_error"] = error
+        lines.append(f"Its estimates of V have an RMS error of {error:.4g}.")
     if random:
         lines.append(
             f"Random play gets {random.mean_return:z.2f} in {random.mean_steps:,.1f} steps."

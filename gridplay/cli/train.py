@@ -103,7 +103,10 @@ def advance(run: Run, stop: threading.Event) -> GridplayError | None:
             except GridplayError as failure:
                 return failure
             episodes = run.history.episodes
-            latest = (f", greedy return {score:.2f}" for _, score in run.comparable_scores[-1:])
+            latest = (
+                f", {run.settings.score_name} return {score:.2f}"
+                for _, score in run.comparable_scores[-1:]
+            )
             detail = f"episode {episodes:,}{''.join(latest)}"
             show((episodes - first) / (run.settings.episodes - first), detail)
     return None

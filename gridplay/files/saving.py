@@ -45,6 +45,8 @@ def _objection(run: Run, form: str) -> str:
         return "a .pt file holds a network, and this agent is a table"
     if form == ".pt" and run.world.sees_picture:
         return "a .pt file holds linear layers, and this network has filters too"
+    if form != ".gridplay" and run.settings.learns != "q":
+        return f"{run.settings.agent} learns no Q-table"
     if form not in (".gridplay", ".pt") and not run.world.has_table:
         return "what this network sees does not fit in a table"
     if form in (".csv", ".json") and run.world.rows * len(run.world.actions) > MOST_VALUES_AS_TEXT:

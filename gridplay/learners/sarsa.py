@@ -1,8 +1,9 @@
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from numpy.random import Generator
 
 from gridplay.arrays import Array
+from gridplay.compiled import rule
 from gridplay.declare import Memory
 from gridplay.learners.base import Transition, Update, learner
 from gridplay.learners.explain import Line, td_lines
@@ -10,6 +11,15 @@ from gridplay.learners.traces import Traces, cut, spread
 from gridplay.policies.base import Policy
 
 UNDECIDED = -1
+NextAction = Annotated[Array, Memory(1, holds="actions", start=UNDECIDED, lasts="episode")]
+
+
+@rule
+def as_decided(sarsa: Any, state: int, policy: Policy, rng: Generator) -> int:
+    """The a′ that it has just learned from, or a new choice at the start of an episode."""
+    if sarsa.next_action[0] != UNDECIDED:
+        return int(sarsa.next_action[0])
+    return policy.in_state(state).choose(sarsa.q[state], rng)
 
 
 @learner("SARSA", "Learns from the action that it really takes next, exploration and all.")
@@ -20,7 +30,7 @@ class Sarsa(NamedTuple):
     alpha: float
     gamma: float
     traces: Traces
-    next_action: Annotated[Array, Memory(1, holds="actions", start=UNDECIDED, lasts="episode")]
+    next_action: NextAction
 
     def update(self, step: Transition, policy: Policy, rng: Generator) -> Update:
         q, s, a, s2 = self.q, step.state, step.action, step.next_state
@@ -34,10 +44,7 @@ class Sarsa(NamedTuple):
         return Update(old, next_value, target, q[s, a])
 
     def action_in(self, state: int, policy: Policy, rng: Generator) -> int:
-        """It takes the a′ that it has just learned from."""
-        if self.next_action[0] != UNDECIDED:
-            return int(self.next_action[0])
-        return policy.in_state(state).choose(self.q[state], rng)
+        return as_decided(self, state, policy, rng)
 
     def end_episode(self) -> None:
         self.next_action[0] = UNDECIDED

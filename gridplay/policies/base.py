@@ -32,8 +32,8 @@ class Policy(Protocol):
         """The policy to follow there, for one that differs from state to state."""
         return self
 
-    def adapt(self, state: int, change: float, q: Array) -> None:
-        """Hear that an update changed one of this state's Q-values by `change`."""
+    def adapt(self, state: int, action: int, change: float, q: Array) -> None:
+        """Hear that this action was taken, and that the update changed its Q by `change`."""
 
     def at_level(self, level: float) -> "Policy":
         """The same, with its scheduled setting at this level."""
@@ -43,7 +43,7 @@ class Policy(Protocol):
 def policy(label: str, help: str, needs: str = "") -> Callable[[T], T]:
     """Name a policy, and fill in the methods that it leaves out.
 
-    `needs` is "table" or "td" (a table that is updated after each step), if it suits no others.
+    `needs` is the kind of agent that it suits, if it suits no others: see `settings.fields.NEEDS`.
     """
 
     def fill_in(cls: Any) -> Any:

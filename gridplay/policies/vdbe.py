@@ -22,7 +22,7 @@ class VDBE(NamedTuple):
     def in_state(self, state: int) -> EpsilonGreedy:
         return EpsilonGreedy(self.epsilon[state])
 
-    def adapt(self, state: int, change: float, q: Array) -> None:
+    def adapt(self, state: int, action: int, change: float, q: Array) -> None:
         """ε(s) ← δ·tanh(|α·error| / 2σ) + (1 − δ)·ε(s), with δ = 1/n."""
         fade = math.exp(-abs(change) / self.sigma)
         surprise = (1 - fade) / (1 + fade)  # the same as the tanh, and quicker
@@ -57,5 +57,5 @@ class VDBESoftmax(NamedTuple):
     def in_state(self, state: int) -> EpsilonSoftmax:
         return EpsilonSoftmax(self.vdbe.epsilon[state], Softmax(self.weights, self.temperature))
 
-    def adapt(self, state: int, change: float, q: Array) -> None:
-        self.vdbe.adapt(state, change, q)
+    def adapt(self, state: int, action: int, change: float, q: Array) -> None:
+        self.vdbe.adapt(state, action, change, q)

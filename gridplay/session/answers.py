@@ -46,7 +46,7 @@ def result_of(done: Future[Any] | None) -> Any:
 
 
 def _rules_of(world: World) -> list[Any]:
-    return [world.settings[name] for name in OF_THE_WORLD]
+    return [world.settings[name] for name in (*OF_THE_WORLD, *["seed"] * world.drawn_by_seed)]
 
 
 class Answers:

@@ -81,6 +81,7 @@ class Scene:
     picture: Array | None = None  # from a world that draws itself
     axes: tuple[int, int] | None = None  # as asked for
     inside: Inside | None = None
+    moves: list[tuple[int, float]] = field(default_factory=list)  # a bandit's pulls and rewards
 
     @property
     def state(self) -> State:
@@ -101,6 +102,7 @@ class Chart:
     optimum: float | None
     approximate: bool  # whether the optimum is
     random: Score | None = None  # what random play earns
+    score_name: str = "greedy"
 
     @property
     def greedy(self) -> float | None:

@@ -19,6 +19,7 @@ from gridplay.training.agents import make_agent
 from gridplay.training.checkpoints import Checkpoint
 from gridplay.training.curves import Curve, curve_of, trend_of
 from gridplay.training.episode import Episode
+from gridplay.training.exact import predicted_values
 from gridplay.training.run import Run
 from gridplay.worlds.base import State, World
 from gridplay.worlds.catalog import make_world
@@ -32,10 +33,12 @@ def scene_of(
     world, state = agent.world, shown.trail[-1]
     (rows, seen), settings = world.map_of(state, axes), agent.settings
     q, layers = agent.on_map(rows.ravel(), seen)
+    if (exact := predicted_values(agent)) is not None:
+        layers["exact V"] = exact[rows.ravel()]
     q = q.reshape(*rows.shape, -1)
-    layers = {name: layer.reshape(rows.shape) for name, layer in layers.items()}
+    layers = {name: layer.reshape(*rows.shape, *layer.shape[1:]) for name, layer in layers.items()}
     known = (layers["visits"] > 0) | (settings.uses_network and settings["pretrained"])
-    if not settings.uses_network and not settings["initial_spread"]:
+    if "learns_q" in settings.tags and not (settings["initial_spread"] or settings["initial_lead"]):
         # A table from elsewhere has no visit counts, but its values show where it has been.
         for values in np.moveaxis(q, -1, 0):
             known |= (values != settings["initial_q"]) & (values != ILLEGAL)
@@ -47,6 +50,9 @@ def scene_of(
         known=known,
         layers=layers,
         recent_q=np.array([step.decision.q for step in steps[-200:]]),
+        moves=[(step.decision.action, step.reward) for step in steps]
+        if world.episode_steps
+        else [],
         picture=world.render(state),
         axes=axes,
     )
@@ -75,7 +81,7 @@ def chart_of(
     )
 
     def curve(history: History, upto: int | None = None) -> Curve:
-        if measure == "loss":
+        if measure in ("loss", "error"):
             episodes, losses = np.array(history.losses).reshape(-1, 2).T
             return Curve(episodes, losses, losses, losses)
         values = history.returns if measure == "return" else history.lengths
@@ -101,6 +107,7 @@ def chart_of(
         marks=list(run.marks),
         optimum=optimum,
         approximate=is_approximate(run.world),
+        score_name=run.settings.score_name,
     )
 
 

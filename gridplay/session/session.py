@@ -94,7 +94,7 @@ class Session:
             return
         self.pacer.set(self._speed, False)
         after = f"after {self.viewing.episode:,} episodes" if self.viewing else "with learning off"
-        self.still = plan_of(self.agent, f"greedy play {after}", start)
+        self.still = plan_of(self.agent, f"{self.run.settings.score_name} play {after}", start)
 
     # Settings
 

@@ -16,6 +16,7 @@ _SCOPE_WORDS = {
     "table": "tabular agents",
     "network": "networks",
     "map": "maps",
+    "changing": "maps whose walls change",
     "binned": "continuous Gymnasium worlds",
 }
 _SCOPE_WORDS |= {"even": "networks with even layers", "widths": "networks"}
@@ -48,7 +49,15 @@ class Field:
         return " or ".join(_SCOPE_WORDS.get(tag, tag) for tag in self.about.when)
 
     def applies(self, settings: "Settings") -> bool:
-        return not self.about.when or not settings.tags.isdisjoint(self.about.when)
+        when, unless = self.about.when, self.about.unless
+        if not (when or unless):
+            return True
+        tags = settings.tags
+        return tags.isdisjoint(unless) and not (when and tags.isdisjoint(when))
+
+    def kind_for(self, settings: "Settings") -> str:
+        """Which of its lower limits holds, if any does."""
+        return next((k for k, _ in self.about.high_for if k in settings.tags), settings.kind)
 
     def limits(self, kind: str = "") -> tuple[float, float]:
         assert self.about.low is not None and self.about.high is not None

@@ -16,7 +16,14 @@ from gridplay.settings.owners import OWNED
 from gridplay.settings.schema import Settings
 from gridplay.settings.world import WORLD_OWNERS
 
-NEEDS = {"table": "a tabular agent", "td": "a tabular agent that learns after each step"}
+NEEDS = {
+    "learns_q": "a tabular agent that learns Q",
+    "learns_v": "an agent that predicts",
+    "learns_policy": "a policy-gradient agent",
+    "td": "a tabular agent that learns after each step",
+}
+# The one policy of an agent that does not choose by Q.
+BROUGHT = {"v": "fixed", "policy": "learned"}
 _CHOICES: dict[str, Any] = {"agent": (*LEARNERS, *NETWORKS), "policy": tuple(POLICIES)}
 _OF_THE_RUN = [
     Field(name, Literal[_CHOICES[name]] if name in _CHOICES else kind, vars(Settings)[name], about)
@@ -61,7 +68,10 @@ def changed(settings: Settings, values: Mapping[str, Any]) -> Settings:
         f.name: None if v is None and f.name.startswith(PREFIX) else f.parse(v, kind)
         for f, v in fields
     }
-    result = replaced(settings, cleared(settings, parsed) | parsed)
+    if settings.policy in BROUGHT.values() and "agent" in parsed:
+        parsed.setdefault("policy", FIELDS["policy"].default)
+    result = _fixed(replaced(settings, cleared(settings, parsed) | parsed))
+    _check_agent(result)
     if result.policy_file and result.agent == "expected-sarsa":
         raise GridplayError(
             "expected-sarsa needs each action's chance, which your choose does not give."
@@ -74,6 +84,26 @@ def changed(settings: Settings, values: Mapping[str, Any]) -> Settings:
     return result
 
 
+def _fixed(settings: Settings) -> Settings:
+    """With the values that its agent leaves no choice about."""
+    if settings.learns in BROUGHT:
+        return replaced(settings, {"policy": BROUGHT[settings.learns], "policy_file": ""})
+    fixes = getattr(LEARNERS.get(settings.agent), "fixes", None)
+    return replaced(settings, fixes(settings)) if fixes else settings
+
+
+def _check_agent(settings: Settings) -> None:
+    agent, n = settings.agent, settings["n_step"]
+    if agent not in agents_for(settings.kind):
+        raise GridplayError(
+            f"{agent} is only for {LEARNERS[agent].only_for}; choose another agent."
+        )
+    if settings.uses_network:
+        FIELDS["n_step"].parse(n, "network")
+    if agent == "sarsa" and n > 1 and settings["trace_decay"]:
+        raise GridplayError("SARSA looks back by n-step or by traces; set n to 1, or λ to 0.")
+
+
 def replaced(settings: Settings, values: Mapping[str, Any]) -> Settings:
     """The same, unchecked."""
     own = {name: value for name, value in values.items() if name in _RUNS}
@@ -83,9 +113,17 @@ def replaced(settings: Settings, values: Mapping[str, Any]) -> Settings:
     return dataclasses.replace(settings, owned=owned, **own)
 
 
+def agents_for(kind: str) -> list[str]:
+    """Those that suit a kind of world."""
+    return [*(name for name, cls in LEARNERS.items() if cls.only_for in ("", kind)), *NETWORKS]
+
+
 def policies_for(settings: Settings) -> list[str]:
     """Those that suit its agent."""
-    return [name for name, policy in POLICIES.items() if policy.needs in {"", *settings.tags}]
+    if settings.learns in BROUGHT:
+        return [BROUGHT[settings.learns]]
+    suited = {"", *settings.tags}
+    return [name for name, policy in POLICIES.items() if policy.needs in suited]
 
 
 def differences(old: Settings, new: Settings) -> dict[str, Any]:
@@ -116,6 +154,11 @@ def check_applies(names: Iterable[str], *candidates: Settings) -> None:
             continue  # a user's `choose` may ask for both
         if not any(field_meant(name, settings).applies(settings) for settings in candidates):
             field, used = field_named(name), candidates[0]
+            if not used.tags.isdisjoint(field.about.unless):
+                raise GridplayError(
+                    f"{field.flag[2:].removesuffix('-file')} does nothing for {used.agent} on "
+                    f"{used.world} with these settings; leave it out."
+                )
             raise GridplayError(
                 f"{field.flag[2:]} is only for {field.scope}, so it does nothing for {used.agent} "
                 f"with {used.policy} on {used.world}; leave it out or change those."

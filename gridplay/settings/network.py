@@ -52,7 +52,16 @@ class NetworkSettings(NamedTuple):
         _network("Double targets", "The network picks the next action; the frozen copy values it."),
     ] = True
     n_step: Annotated[
-        int, _network("n-step return", "Real rewards in a target before it turns to Q.", 1, 20)
+        int,
+        _count(
+            "n-step return",
+            "Real rewards in a target before it turns to an estimate.",
+            1,
+            512,
+            when=("sarsa", "td-prediction", "network"),
+            high_for=(("network", 20),),
+            group="agent",
+        ),
     ] = 1
     hold: Annotated[int, _count("Hold up to", _HOLD, 1, 200)] = 1
 

@@ -59,3 +59,8 @@ OWNED = [
     *_of_algorithms(POLICIES, group="policy"),
     *_declared(NetworkSettings),
 ]
+# Each learner's on-or-off settings, which other settings can depend on.
+SWITCHES = {
+    name: [field.name for field in _declared(cls) if field.type is bool]
+    for name, cls in LEARNERS.items()
+}

@@ -25,9 +25,15 @@ def preset_names(world: str) -> list[str]:
     return ["default", *_file("named").get(world, {})]
 
 
-def defaults(world: Mapping[str, Any], agent: str = "q", preset: str | None = None) -> Settings:
+def usual_agent(world: str) -> str:
+    return str(_file("textbook")["agents"].get(world, "q"))
+
+
+def defaults(
+    world: Mapping[str, Any], agent: str | None = None, preset: str | None = None
+) -> Settings:
     """The settings that learn well on a world, given the values that the world itself fixes."""
-    settings = changed(Settings(), {**world, "agent": agent})
+    settings = changed(Settings(), {**world, "agent": agent or usual_agent(world["world"])})
     slippery = ["slippery"] if settings["slip"] else []
     scopes = list(dict.fromkeys(["all", settings.kind, *slippery, settings.world]))
     scopes += [f"{scope}+{settings.agent}" for scope in scopes]
@@ -39,6 +45,8 @@ def defaults(world: Mapping[str, Any], agent: str = "q", preset: str | None = No
             settings = _layered(settings, _file("networks").get(scope, {}))
     else:
         settings = _layered(settings, LEARNERS[settings.agent].defaults)
+        for scope in scopes:
+            settings = _layered(settings, _file("textbook").get(scope, {}))
     name = (preset or "default").lower()
     if name not in preset_names(settings.world):
         known = ", ".join(preset_names(settings.world))
@@ -87,6 +95,8 @@ def as_asked(settings: Settings, asked: Mapping[str, Any]) -> Settings:
         settings = _seeing(settings, FIELDS["sees"].parse(values["sees"]))
     chosen = changed(settings, {n: values[n] for n in ("agent", "policy") if n in values})
     values = {field_meant(name, chosen).name: value for name, value in values.items()}
+    if "alpha" in values and "sample_average" in chosen.tags:
+        values.setdefault("sample_average", False)
     for name in SCHEDULED:
         parts = {part for part in SCHEDULE_PARTS if f"{name}_{part}" in values}
         if "decay" in parts:

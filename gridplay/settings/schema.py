@@ -6,13 +6,14 @@ from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from gridplay.declare import LONGEST_EPISODE, MOST_EPISODES, Setting
-from gridplay.learners import LEARNERS
+from gridplay.learners import LEARNERS, N_STEP
 from gridplay.settings.network import NETWORKS
 from gridplay.settings.own import PREFIX
-from gridplay.settings.owners import OWNED
+from gridplay.settings.owners import OWNED, SWITCHES
 
 T = TypeVar("T")
 _hidden = partial(Setting, group=None)
+NO_CHOICE = ("learns_v", "learns_policy")  # such agents bring their own policy
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -23,7 +24,9 @@ class Settings:
     kind: Annotated[str, _hidden("Kind", "Which rules and view it uses.", live=False)] = "blobs"
     source: Annotated[str, _hidden("Source", "The text of a map or reward matrix.")] = ""
     agent_file: Annotated[str, _hidden("Whose code", "The user's `update` or `Agent`.")] = ""
-    policy_file: Annotated[str, _hidden("Action selection", "The user's `choose`.")] = ""
+    policy_file: Annotated[
+        str, _hidden("Action selection", "The user's `choose`.", unless=NO_CHOICE)
+    ] = ""
     network_file: Annotated[str, _hidden("Network", "The user's `network`.")] = ""
     step_limit: Annotated[
         int,
@@ -40,11 +43,21 @@ class Settings:
         str, Setting("Agent", "The learning algorithm.", group="agent", live=False)
     ] = "q"
     policy: Annotated[
-        str, Setting("Action selection", "How the agent picks its actions.", group="policy")
+        str,
+        Setting(
+            "Action selection", "How the agent picks its actions.", group="policy", unless=NO_CHOICE
+        ),
     ] = "epsilon-greedy"
     gamma: Annotated[
         float,
-        Setting("Discount γ", "What a reward one step later is worth now.", 0, 1, group="agent"),
+        Setting(
+            "Discount γ",
+            "What a reward one step later is worth now.",
+            0,
+            1,
+            group="agent",
+            unless=("bandit",),
+        ),
     ] = 0.95
     episodes: Annotated[
         int, Setting("Episodes", "The length of the run.", 1, MOST_EPISODES, log=True)
@@ -97,13 +110,31 @@ class Settings:
         return self.agent in NETWORKS
 
     @property
+    def learner(self) -> Any:
+        """The class of a tabular agent."""
+        return (self["n_step"] > 1 and N_STEP.get(self.agent)) or LEARNERS[self.agent]
+
+    @property
+    def learns(self) -> str:
+        """ "q", a fixed policy's "v", or a "policy"."""
+        return "q" if self.uses_network else LEARNERS[self.agent].learns
+
+    @property
+    def score_name(self) -> str:
+        """What plays when learning is off: the greedy policy, or else the agent's own."""
+        return "greedy" if self.learns == "q" else "policy"
+
+    @property
     def tags(self) -> set[str]:
         """What a setting's `when` and a policy's `needs` are matched against."""
         tags = {self.kind, "own" if self.agent_file else self.agent, self.policy}
         tags |= {"binned"} if '"binned":true' in self["spaces"] else set()
+        tags |= {"changing"} if self["change_after"] is not None else set()
         if self.uses_network:
             return tags | {
                 "network",
                 "own" if self.network_file else "widths" if self["widths"] else "even",
             }
-        return tags | ({"table", "td"} if LEARNERS[self.agent].td else {"table"})
+        tags |= {name if self[name] else f"no_{name}" for name in SWITCHES[self.agent]}
+        stepwise = self.learner.td and self.learns == "q"
+        return tags | {"table", f"learns_{self.learns}"} | ({"td"} if stepwise else set())

@@ -10,11 +10,14 @@ Speed = Literal["step", "watch", "fast", "max"]
 Method = Literal["policy-evaluation", "policy-iteration", "value-iteration"]
 Solving = Literal[Method, "all"]
 Control = Literal["player", "food", "enemy", "agent"]
-Measure = Literal["return", "steps", "loss"]
+Measure = Literal["return", "steps", "loss", "error"]
 Layer = Literal[
     "plain",
     "values",
     "actions",
+    "exact",
+    "error",
+    "tiles",
     "visits",
     "epsilon",
     "heads",

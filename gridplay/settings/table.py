@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from gridplay.declare import Setting
 
-_start = partial(Setting, low=-1000, high=1000, when=("table",), live=False)
+_start = partial(Setting, low=-1000, high=1000, when=("table",), unless=("tile-sarsa",), live=False)
 
 
 class TableSettings(NamedTuple):
@@ -17,6 +17,7 @@ class TableSettings(NamedTuple):
             0,
             1,
             when=("table",),
+            unless=("sample_average",),
             group="agent",
         ),
     ] = 0.5
@@ -24,4 +25,7 @@ class TableSettings(NamedTuple):
     initial_spread: Annotated[
         float,
         _start("Starting spread", "Each entry starts up to this much lower, at random.", low=0),
+    ] = 0.0
+    initial_lead: Annotated[
+        float, _start("Head start", "The first action's entries start this much higher.")
     ] = 0.0

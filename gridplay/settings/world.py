@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 from gridplay.declare import Setting
 
 _blobs = partial(Setting, when=("blobs",), group="rules")
-_car = partial(Setting, when=("mountain-car",), group="world", live=False)
+_car = partial(Setting, when=("mountain-car",), unless=("tile-sarsa",), group="world", live=False)
 
 
 class BlobSettings(NamedTuple):
@@ -23,11 +23,11 @@ class BlobSettings(NamedTuple):
         int,
         Setting(
             "Size",
-            "Cells along each side.",
+            "Cells along each side, or states of the walk.",
             3,
             100,
             high_for=(("blobs", 20),),
-            when=("blobs", "deep-sea"),
+            when=("blobs", "deep-sea", "random-walk"),
             group="world",
             live=False,
         ),
@@ -104,6 +104,45 @@ class MapSettings(NamedTuple):
             group="world",
         ),
     ] = 0.0
+    noise: Annotated[
+        float,
+        Setting(
+            "Reward noise",
+            "The standard deviation of normal noise in the rewards.",
+            0,
+            1000,
+            log=True,
+            when=("map", "bandit", "max-bias"),
+            group="rules",
+        ),
+    ] = 0.0
+    change_after: Annotated[
+        int | None,
+        Setting(
+            "Walls change after",
+            "The steps of training after which walls open and close.",
+            1,
+            10**9,
+            log=True,
+            unset="never",
+            when=("changing",),
+            group="world",
+        ),
+    ] = None
+    walls_changed: Annotated[bool, Setting("Walls changed", "So far.", group=None)] = False
+
+
+class TextbookSettings(NamedTuple):
+    arms: Annotated[
+        int,
+        Setting("Arms", "How many there are.", 2, 30, when=("bandit",), group="world", live=False),
+    ] = 10
+    left_reward: Annotated[
+        float,
+        Setting(
+            "Left reward", "Paid at the left end.", -1, 1, when=("random-walk",), group="rules"
+        ),
+    ] = 0.0
 
 
 class EnvSettings(NamedTuple):
@@ -112,4 +151,4 @@ class EnvSettings(NamedTuple):
     ] = ""
 
 
-WORLD_OWNERS = (BlobSettings, CarSettings, MapSettings, EnvSettings)
+WORLD_OWNERS = (BlobSettings, CarSettings, MapSettings, TextbookSettings, EnvSettings)

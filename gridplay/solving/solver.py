@@ -5,7 +5,7 @@ from typing import Any
 from gridplay.arrays import stream
 from gridplay.errors import GridplayError
 from gridplay.settings.showing import Method
-from gridplay.solving import blob_model, car_model, finite_model
+from gridplay.solving import blob_model, car_model, corridor_model, finite_model
 from gridplay.solving.answer import Answer, Solver, rounded
 from gridplay.worlds.base import State, World
 
@@ -14,6 +14,7 @@ SOLVERS: dict[str | None, Solver] = {
     "table": finite_model,
     "layouts": blob_model,
     "grid": car_model,
+    "corridor": corridor_model,
 }
 
 

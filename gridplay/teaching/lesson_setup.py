@@ -136,7 +136,7 @@ def _asked(entries: Entries, kind: str) -> dict[str, Any]:
 
 def _fresh_settings(entries: Entries, world: dict[str, Any]) -> Settings:
     asked = _asked(entries, world["kind"])
-    base = defaults(world, asked.get("agent", "q"))
+    base = defaults(world, asked.get("agent"))
     if preset := entries.get("preset"):
         with blaming(preset):
             base = defaults(world, base.agent, preset.value)

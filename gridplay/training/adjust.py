@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gridplay.declare import MOST_EPISODES
-from gridplay.settings import Settings, changed, differences
+from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import OF_THE_WORLD, policies_for
 from gridplay.settings.presets import SCHEDULED, as_asked, defaults, stretched
 from gridplay.worlds.catalog import redescribe
@@ -15,7 +15,11 @@ def with_agent(settings: Settings, agent: str, preset: str | None = None) -> Set
     old, new = (defaults(redescribe(settings), name, preset) for name in (settings.agent, agent))
     old, new = (as_asked(usual, {"sees": settings["sees"]}) for usual in (old, new))
     kept = differences(old, settings) | {"agent": agent}
-    kept = {name: v for name, v in kept.items() if name not in ("agent_file", "network_file")}
+    kept = {
+        name: v
+        for name, v in kept.items()
+        if name not in ("agent_file", "network_file", "walls_changed")
+    }
     if settings.policy_file and settings.policy_file == settings.agent_file:
         kept = {
             name: value for name, value in kept.items() if name not in ("policy", "policy_file")
@@ -27,6 +31,10 @@ def with_agent(settings: Settings, agent: str, preset: str | None = None) -> Set
             for name, value in kept.items()
             if name in ("seed", "policy", "policy_file", *OF_THE_WORLD)
         }
+    if "n_step" in kept and not FIELDS["n_step"].applies(new):
+        del kept["n_step"]
+    if settings.learns != new.learns:  # α is then the step of something else
+        kept.pop("alpha", None)
     if settings.policy not in policies_for(new):
         kept.pop("policy", None)
     return changed(new, kept)

@@ -73,7 +73,7 @@ def fewest_settings(settings: Settings, world: dict[str, Any], preset: str) -> d
     start = functools.cache(lambda agent: defaults(world, agent, preset))
 
     def enough(asked: dict[str, Any]) -> bool:
-        result = as_asked(start(asked.get("agent", "q")), asked)
+        result = as_asked(start(asked.get("agent")), asked)
         return all(result[name] == value for name, value in wanted.items())
 
     asked, before = wanted, None

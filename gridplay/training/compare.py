@@ -1,26 +1,46 @@
 """Training each arm on many seeds, in the background and on all cores."""
 
 import contextlib
+import functools
+import math
 import os
+import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from gridplay.declare import MOST_EPISODES
 from gridplay.errors import GridplayError
-from gridplay.settings import FIELDS
+from gridplay.settings import FIELDS, Settings
 from gridplay.settings.own import files_of
 from gridplay.solving.solver import best_return
 from gridplay.training.compare_arms import MOST_ARMS, Arm, arms_for
 from gridplay.training.compare_results import ArmResult, comparison_rows, summarise
-from gridplay.training.compare_trials import Trial, TrialProcess, run_trial
+from gridplay.training.compare_trials import (
+    Plan,
+    Trial,
+    can_run_together,
+    run_together,
+    run_trial,
+    steps_in_a_run,
+    world_for,
+)
+from gridplay.training.measures import MEASURES, measure_in, usual_measure
+from gridplay.training.trial_process import TrialProcess
 from gridplay.worlds.catalog import make_world
 
 __all__ = ["Arm", "ArmResult", "Comparison", "arms_for", "comparison_rows"]
 
 MOST_SEEDS = 10_000
 MOST_WORKERS = 256
+# The mean of this many seeds is smooth enough to be drawn in finer detail, as the book's are.
+MANY_SEEDS, FINE_POINTS = 100, 1000
+# Seeds that are run together are shared out in at least so many jobs, each within a limit.
+LEAST_JOBS, MOST_TOGETHER, MOST_EPISODES_TOGETHER = 16, 500, 1_000_000
+
+Job = tuple[int, range | None]  # an arm, and some of its seeds; None stands for its optimum
 
 
 class _Cancelled(Exception):
@@ -28,28 +48,48 @@ class _Cancelled(Exception):
 
 
 class Comparison:
-    """Starts at once. Seed k of an arm is the run that its settings give with `seed + k`."""
+    """Starts at once. Seed k of an arm is the run that its settings give with `seed + k`.
 
-    def __init__(self, arms: Sequence[Arm], seeds: int, workers: int | None = None) -> None:
+    For a measure that goes by step, a run takes `steps` steps: unless given, about as many as the
+    first arm's episodes take.
+    """
+
+    def __init__(
+        self,
+        arms: Sequence[Arm],
+        seeds: int,
+        workers: int | None = None,
+        measure: str | None = None,
+        steps: int | None = None,
+    ) -> None:
         workers = min(os.cpu_count() or 1, MOST_WORKERS) if workers is None else workers
-        _check_sizes(arms, seeds, workers)
+        _check_sizes(arms, seeds, workers, steps)
         self.arms, self.seeds = list(arms), seeds
+        usual = {usual_measure(arm.settings) for arm in _unlike(arms)}
+        name = measure or (usual.pop() if len(usual) == 1 else "return")
+        self.measure, *_ = [measure_in(name, make_world(arm.settings)) for arm in _unlike(arms)]
+        if steps and self.measure.by != "step":
+            raise GridplayError(f"{name} goes by episode, so give --episodes in place of --steps.")
+        self._plan = Plan(self.measure, steps or sys.maxsize)
+        if seeds >= MANY_SEEDS and self.measure.name != "return":
+            self._plan = self._plan._replace(points=FINE_POINTS)
+        self._planning = threading.Lock()
         self.error: str | None = None
         self._cancelled = False
         self._trials: list[dict[int, Trial | None]] = [{} for _ in arms]
         self._optima: list[float | None] = [None for _ in arms]
-        self._shares: dict[int, float] = {}  # how far each thread is into its trial
-        self._summaries: dict[int, ArmResult] = {}
+        self._shares: dict[int, float] = {}  # how many seeds each thread has got through in its job
+        self._finished: list[int] = []  # the seeds in each job that is done
+        self._summaries: dict[int, tuple[int, ArmResult]] = {}
         self._jobs = self._all_jobs()
-        count = min(workers, len(arms) * seeds)
+        count = min(workers, len(arms) * seeds, len(self._jobs))
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
         for thread in self._threads:
             thread.start()
 
     @property
     def progress(self) -> float:
-        finished = sum(len(trials) for trials in self._trials)
-        return min(1.0, (finished + sum(self._shares.copy().values())) / self._total)
+        return min(1.0, (sum(self._finished) + sum(self._shares.copy().values())) / self._total)
 
     @property
     def done(self) -> bool:
@@ -74,17 +114,29 @@ class Comparison:
         return len(self.arms) * self.seeds
 
     def _summary(self, arm: int) -> ArmResult:
-        trials, optimum, old = self._trials[arm].copy(), self._optima[arm], self._summaries.get(arm)
-        if old is None or (old.seeds + old.diverged, old.optimum) != (len(trials), optimum):
+        trials, optimum = self._trials[arm].copy(), self._optima[arm]
+        count, summary = self._summaries.get(arm, (0, None))
+        if summary is None or (count, summary.optimum) != (len(trials), optimum):
             # In order of seed, so that not even the rounding depends on which finished first.
             in_order = [trials[k] for k in sorted(trials)]
-            self._summaries[arm] = summarise(self.arms[arm].label, in_order, optimum)
-        return self._summaries[arm]
+            summary = summarise(self.arms[arm].label, in_order, optimum, self.measure)
+            self._summaries[arm] = len(trials), summary
+        return summary
 
-    def _all_jobs(self) -> deque[tuple[int, int | None]]:
-        """(arm, k) for a seed and (arm, None) for an optimum. Every arm gets a curve first."""
-        rounds = [0, None, *range(1, self.seeds)]
-        return deque((arm, k) for k in rounds for arm in range(len(self.arms)))
+    def _all_jobs(self) -> deque[Job]:
+        """Every arm gets a curve first."""
+        jobs: list[tuple[float, Job]] = []
+        share = math.ceil(self.seeds / math.ceil(LEAST_JOBS / len(self.arms)))
+        for arm, (_, settings, *_) in enumerate(self.arms):
+            size = max(min(share, MOST_TOGETHER, MOST_EPISODES_TOGETHER // settings.episodes), 1)
+            size = size if can_run_together(settings, self._plan) else 1
+            jobs += [
+                (k, (arm, range(self.seeds)[k : k + size])) for k in range(0, self.seeds, size)
+            ]
+            # Each seed's bandit has an optimum of its own.
+            if self.measure.name == "return" and settings.kind != "bandit":
+                jobs.append((0.5, (arm, None)))
+        return deque(job for _, job in sorted(jobs, key=lambda pair: pair[0]))
 
     def _work(self) -> None:
         with contextlib.closing(TrialProcess()) as process:
@@ -98,33 +150,63 @@ class Comparison:
                 self.error = str(error) if expected else f"The comparison failed: {error!r}."
                 self.cancel()
 
-    def _next_job(self) -> tuple[int, int | None] | None:
+    def _next_job(self) -> Job | None:
         with contextlib.suppress(IndexError):
             return None if self._cancelled else self._jobs.popleft()
         return None
 
-    def _do(self, arm: int, k: int | None, process: TrialProcess) -> None:
+    def _do(self, arm: int, ks: range | None, process: TrialProcess) -> None:
         settings = self.arms[arm].settings
-        if k is None:
-            self._optima[arm] = best_return(make_world(settings))
+        if ks is None:
+            world = make_world(settings)  # as it is when the greedy scores are taken
+            last = make_world(world.settings_after_change(settings)) if world.changes_at else world
+            self._optima[arm] = best_return(last)
             return
-        # A table's kernels release the GIL, so a thread will do. A function cannot be sent away.
-        apart = settings.uses_network and not any(key.startswith("<") for key in files_of(settings))
-        train = process.run_trial if apart else run_trial
-        trial = train(replace(settings, seed=settings.seed + k), self._report)
-        self._shares[threading.get_ident()], self._trials[arm][k] = 0.0, trial
+        plan, settings = self._whole_plan(process), replace(settings, seed=settings.seed + ks[0])
+        report = functools.partial(self._report, len(ks))
+        if len(ks) > 1:
+            self._trials[arm][ks[0]] = run_together(settings, report, plan, len(ks))
+        else:
+            self._trials[arm][ks[0]] = _trainer(settings, process)(settings, report, plan)
+        self._shares[threading.get_ident()] = 0.0
+        self._finished.append(len(ks))
 
-    def _report(self, share: float) -> None:
+    def _whole_plan(self, process: TrialProcess) -> Plan:
+        """With a run's steps filled in, which may take a run to find out."""
+        with self._planning:
+            if self.measure.by == "step" and self._plan.steps == sys.maxsize:
+                settings, pilot = self.arms[0].settings, Plan(MEASURES["steps"])
+                steps = (world_for(settings).episode_steps or 0) * settings.episodes
+                if not steps:
+                    report = functools.partial(self._report, 0)
+                    trial = _trainer(settings, process)(settings, report, pilot)
+                    steps = min(steps_in_a_run(trial, settings), MOST_EPISODES)
+                self._plan = self._plan._replace(steps=steps)
+        return self._plan
+
+    def _report(self, seeds: int, share: float) -> None:
         if self._cancelled:
             raise _Cancelled
-        self._shares[threading.get_ident()] = share
+        self._shares[threading.get_ident()] = seeds * share
 
 
-def _check_sizes(arms: Sequence[Arm], seeds: int, workers: int) -> None:
+def _trainer(settings: Settings, process: TrialProcess) -> Callable[..., Trial | None]:
+    """A table's kernels release the GIL, so a thread will do. A function cannot be sent away."""
+    apart = settings.uses_network and not any(key.startswith("<") for key in files_of(settings))
+    return process.run_trial if apart else run_trial
+
+
+def _unlike(arms: Sequence[Arm]) -> Iterable[Arm]:
+    """One arm for each agent and world among them."""
+    return {(arm.settings.agent, arm.settings.world): arm for arm in arms}.values()
+
+
+def _check_sizes(arms: Sequence[Arm], seeds: int, workers: int, steps: int | None) -> None:
     for name, count, most in (
         ("values", len(arms), MOST_ARMS),
         ("seeds", seeds, MOST_SEEDS),
         ("workers", workers, MOST_WORKERS),
+        ("steps", 1 if steps is None else steps, MOST_EPISODES),
     ):
         if not 1 <= count <= most:
             raise GridplayError(f"A comparison takes from 1 to {most:,} {name}, not {count:,}.")

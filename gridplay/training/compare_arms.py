@@ -11,7 +11,7 @@ from gridplay.settings.own import FILES
 from gridplay.settings.presets import as_asked
 from gridplay.training.adjust import with_agent
 
-MOST_ARMS = 20
+MOST_ARMS = 400
 
 
 class Arm(NamedTuple):

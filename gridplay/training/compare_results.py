@@ -9,18 +9,22 @@ from typing import Any
 import numpy as np
 
 from gridplay.arrays import Array
-from gridplay.training.compare_trials import Trial
+from gridplay.training.compare_trials import Moments, Trial
+from gridplay.training.measures import MEASURES, Measure
 
 CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
 class ArmResult:
-    """With no seeds the arrays are empty and the numbers NaN. One seed gives no band or margin."""
+    """With no seeds the arrays are empty and the numbers NaN. One seed gives no band or margin.
+
+    The curve is the measure's. Only the return's comparison has greedy scores and an optimum.
+    """
 
     label: str
     seeds: int  # finished so far, without those that diverged
-    episodes: Array
+    episodes: Array  # or steps, if the measure goes by those
     mean: Array
     low: Array
     high: Array
@@ -32,6 +36,13 @@ class ArmResult:
     optimum: float | None
     gap: float | None  # how far the greedy return falls short of the optimum
     diverged: int = 0
+    measure: Measure = MEASURES["return"]
+    average: float = math.nan  # the measure's mean over the whole run
+    average_margin: float = math.nan
+    final: float = math.nan  # its mean over the last tenth, or a cumulative reward's last value
+    final_margin: float = math.nan
+    greedy_steps: float = math.nan
+    cut_off: int = 0  # the step at which scoring episodes were given up, if any were
 
 
 @functools.cache
@@ -45,37 +56,58 @@ def student_t(freedom: int) -> float:
 
 def mean_and_margin(samples: Array) -> tuple[Array, Array]:
     """The mean down the first axis, and half the width of its confidence interval."""
-    count, mean = len(samples), samples.mean(axis=0)
+    return pooled([Moments.of(samples)])
+
+
+def pooled(groups: Sequence[Moments]) -> tuple[Array, Array]:
+    """The same for the seeds of several groups together."""
+    seeds, means, squares = map(np.array, zip(*groups, strict=True))
+    count, mean = int(seeds.sum()), np.average(means, axis=0, weights=seeds)
     if count < 2:
         return mean, mean * np.nan
-    return mean, student_t(count - 1) * samples.std(axis=0, ddof=1) / math.sqrt(count)
+    spread = squares.sum(axis=0) + np.einsum("i,i...", seeds, (means - mean) ** 2)
+    return mean, student_t(count - 1) * np.sqrt(spread / (count - 1) / count)
 
 
-def summarise(label: str, outcomes: Sequence[Trial | None], optimum: float | None) -> ArmResult:
+def summarise(
+    label: str,
+    outcomes: Sequence[Trial | None],
+    optimum: float | None,
+    measure: Measure = MEASURES["return"],
+) -> ArmResult:
     trials = [trial for trial in outcomes if trial is not None]
-    diverged = len(outcomes) - len(trials)
-    if not trials:
-        none, nan = np.empty(0), math.nan
-        curves = none, none, none, none, none
-        return ArmResult(label, 0, *curves, nan, nan, nan, nan, optimum, None, diverged)
-    mean, margin = mean_and_margin(np.array([trial.returns for trial in trials]))
-    scores = mean_and_margin(np.array([(t.mean_return, t.greedy_return) for t in trials]))
-    (online, greedy), (online_margin, greedy_margin) = np.array(scores).tolist()
+    parts = trials[0].parts if trials else {}
+    found = {name: pooled([trial.parts[name] for trial in trials]) for name in parts}
+    ends = trials[0].ends if trials else np.empty(0)
+    (mean, margin), (lengths, _) = (
+        found.get(name, (ends * np.nan,) * 2) for name in ("curve", "lengths")
+    )
+    online, greedy, average, final, steps = (
+        tuple(map(float, found.get(name, (math.nan,) * 2)))
+        for name in ("mean_return", "greedy_return", "average", "final", "greedy_steps")
+    )
     return ArmResult(
         label=label,
-        seeds=len(trials),
-        episodes=trials[0].episodes,
+        seeds=sum(trial.parts["curve"].seeds for trial in trials),
+        episodes=ends,
         mean=mean,
         low=mean - np.nan_to_num(margin),
         high=mean + np.nan_to_num(margin),
-        lengths=np.mean([trial.lengths for trial in trials], axis=0),
-        mean_return=online,
-        mean_return_margin=online_margin,
-        greedy_return=greedy,
-        greedy_margin=greedy_margin,
+        lengths=lengths,
+        mean_return=online[0],
+        mean_return_margin=online[1],
+        greedy_return=greedy[0],
+        greedy_margin=greedy[1],
         optimum=optimum,
-        gap=None if optimum is None else optimum - greedy,
-        diverged=diverged,
+        gap=None if optimum is None or not trials else optimum - greedy[0],
+        diverged=len(outcomes) - len(trials),
+        measure=measure,
+        average=average[0],
+        average_margin=average[1],
+        final=final[0],
+        final_margin=final[1],
+        greedy_steps=steps[0],
+        cut_off=max((trial.cut_off for trial in trials), default=0),
     )
 
 

@@ -18,6 +18,7 @@ from gridplay.settings.presets import SCHEDULED
 from gridplay.training.agents import make_agent, successor
 from gridplay.training.checkpoints import Checkpoint, best_of, same_world, thinned, with_copy_of
 from gridplay.training.curves import knee_of, log_points
+from gridplay.training.exact import rms_error
 from gridplay.training.scoring import bounded_score, clearly_better, fresh_score, random_score
 from gridplay.worlds.catalog import make_world
 
@@ -70,7 +71,7 @@ class Run:
     @property
     def as_begun(self) -> Settings:
         """The settings for starting over: as now, with the first length and schedules."""
-        return changed(self.settings, self.begun_with)
+        return changed(self.settings, self.begun_with | {"walls_changed": False})
 
     @property
     def finished(self) -> bool:
@@ -110,7 +111,8 @@ class Run:
             last_episode = min(last_episode, until_episode)
         while self.history.steps < last_step and self.history.episodes < last_episode:
             due = self._next_checkpoint()
-            self.agent.advance(last_step - self.history.steps, min(due, last_episode), self.history)
+            steps = min(last_step - self.history.steps, self._steps_in_this_world())
+            self.agent.advance(steps, min(due, last_episode), self.history)
             self._checkpoint_if(due)
             if stop():
                 return
@@ -120,9 +122,16 @@ class Run:
         step = None
         while step is None and not self.finished:
             due = self._next_checkpoint()
+            self._steps_in_this_world()
             step = self.agent.step(due, self.history)
             self._checkpoint_if(due)
         return step
+
+    def _steps_in_this_world(self) -> int:
+        """How many are left before its walls change. If none are, they change now."""
+        if not self.world.steps_to_change(self.history.steps):
+            self.change(self.world.settings_after_change(self.settings))
+        return self.world.steps_to_change(self.history.steps)
 
     def score(self, episodes: int | None = None, seed: int | None = None) -> Score:
         """The greedy score. Each call plays the same random stream, so scores compare fairly."""
@@ -187,7 +196,8 @@ class Run:
 
     def from_checkpoint(self, checkpoint: Checkpoint) -> "Run":
         """A new run that goes on from a checkpoint with the present settings."""
-        run, episode = Run(self.settings), checkpoint.episode
+        walls = {"walls_changed": checkpoint.settings["walls_changed"]}
+        run, episode = Run(changed(self.settings, walls)), checkpoint.episode
         run.agent.restore(checkpoint.knowledge)
         returns, lengths = self.history.returns[:episode], self.history.lengths[:episode]
         run.history.extend(returns, lengths, checkpoint.goals)
@@ -229,6 +239,8 @@ class Run:
         if len(self.scores) >= MOST_SCORES:
             del self.scores[1::2]
         self.scores.append((history.episodes, score.mean_return))
+        if (error := rms_error(self.agent)) is not None:
+            history.losses = [*history.losses[-MOST_SCORES:], (history.episodes, error)]
         if self.settings.checkpoint_memory:
             knowledge = self.agent.live_knowledge()
             new = Checkpoint(due, history.steps, history.goals, score, self.settings, knowledge)
@@ -248,6 +260,8 @@ def _schedule(planned: int, network: bool) -> list[int]:
 def _in_words(name: str, value: object) -> str:
     if name == "source":
         return "Map painted"
+    if name == "walls_changed":
+        return "Walls changed"
     if name in FILES.values():
         return f"{name.removesuffix('_file').title()}: {title_of(str(value)) or 'built in'}"
     shown = f"{value:.3g}" if isinstance(value, float) else value

@@ -43,6 +43,7 @@ def random_score(world: World) -> Score:
             **dict.fromkeys(FILES.values(), ""),
             "initial_q": 0.0,
             "initial_spread": 0.0,
+            "initial_lead": 0.0,
         },
     )
     return bounded_score(make_agent(world, blank), FRESH_EPISODES, "random play")

@@ -28,6 +28,8 @@ class Sample(NamedTuple):
 def learning_span(settings: Settings, stopped: Callable[[], bool] = bool) -> tuple[int, int] | None:
     """The episodes at 10% and 90% of the improvement. None if there is none, or if stopped."""
     world, history = make_world(settings), History()
+    if settings.learns == "v" or world.changes_at:  # its score is flat, or rises twice
+        return None
     agent, samples = make_agent(world, settings), list[Sample]()
     # Where every walk earns the same in the end, only the discount tells a good one.
     optimum = best_return(world) if world.returns_vary else None

@@ -9,9 +9,9 @@ SLICE_SECONDS = 0.05
 MOST_GROWTH = 20
 
 
-def slice_sizes(settings: Settings) -> Iterator[int]:
+def slice_sizes(settings: Settings, first: int = 1000) -> Iterator[int]:
     """Endless step counts, each sized by how long the caller took over the one before."""
-    steps = 100 if settings.uses_network else 1000
+    steps = 100 if settings.uses_network else first
     while True:
         began = time.perf_counter()
         yield steps

@@ -1,6 +1,7 @@
 """What every world offers."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
@@ -11,6 +12,7 @@ from gridplay.arrays import Array, stream
 from gridplay.compiled import interface, rule
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
+from gridplay.settings.fields import replaced
 from gridplay.settings.showing import Control
 
 # Everything about an episode in progress, as a flat tuple of numbers.
@@ -99,6 +101,12 @@ class World(ABC):
     endings: tuple[str, str] = ("reached the goal", "failed")
     # Things worth telling whoever opens it, such as a goal that cannot be reached.
     remarks: tuple[str, ...] = ()
+    # Whether the seed draws the world itself, and not only what happens in it.
+    drawn_by_seed = False
+    # How many steps every episode takes, where that is fixed.
+    episode_steps: int | None = None
+    # The steps of training after which its walls change, while that is still to come.
+    changes_at: int | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -119,6 +127,12 @@ class World(ABC):
     def idling(self, steps: int) -> int | None:
         """The action while no key is held, this many steps into an episode."""
         return self.idle_action
+
+    def steps_to_change(self, steps_taken: int) -> int:
+        return sys.maxsize if self.changes_at is None else max(self.changes_at - steps_taken, 0)
+
+    def settings_after_change(self, settings: Settings) -> Settings:
+        return replaced(settings, {"walls_changed": True})
 
     def row_of(self, state: State) -> int:
         return int(self.rules.row(self.rules.observe(state)))

@@ -15,19 +15,27 @@ from gridplay.folders import ASSETS
 from gridplay.settings import Settings
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.worlds import env_source, gym_world, matrix
+from gridplay.worlds.bandit import Bandit
 from gridplay.worlds.base import World
 from gridplay.worlds.blob_senses import make_blobs
 from gridplay.worlds.cart_pole import CartPole
 from gridplay.worlds.deep_sea import DeepSea
 from gridplay.worlds.env_world import EnvWorld
 from gridplay.worlds.grid_map import GridMap
+from gridplay.worlds.max_bias import MaxBias
 from gridplay.worlds.mountain_car import MountainCar
+from gridplay.worlds.random_walk import RandomWalk
+from gridplay.worlds.short_corridor import ShortCorridor
 
 KINDS: dict[str, Callable[[Settings], World]] = {
     "blobs": make_blobs,
     "mountain-car": MountainCar,
     "cart-pole": CartPole,
     "deep-sea": DeepSea,
+    "bandit": Bandit,
+    "random-walk": RandomWalk,
+    "max-bias": MaxBias,
+    "short-corridor": ShortCorridor,
     "map": GridMap,
     "matrix": matrix.RewardMatrix,
     "gym": gym_world.GymWorld,
@@ -49,6 +57,20 @@ TITLES = {
     "small-grid": "Small grid",
     "frozen-lake": "FrozenLake",
     "frozen-lake-8x8": "FrozenLake 8×8",
+    "bandit": "Bandit",
+    "random-walk": "Random walk",
+    "max-bias": "Maximisation bias",
+    "blocking-maze": "Blocking maze",
+    "shortcut-maze": "Shortcut maze",
+    "short-corridor": "Short corridor",
+}
+
+# The rules that the textbook gives its worlds, as a map's header does.
+BOOK_RULES: dict[str, dict[str, Any]] = {
+    "bandit": {"gamma": 0, "noise": 1, "step_limit": 30},  # the limit is a person's pulls
+    "random-walk": {"gamma": 1, "size": 5, "step_limit": 100_000},
+    "max-bias": {"gamma": 1, "noise": 1},
+    "short-corridor": {"gamma": 1, "step_limit": 1000},
 }
 
 LARGEST_FILE = 1_000_000
@@ -112,7 +134,7 @@ def settings_for(
     asked = dict(asked or {})
     env_source.ask_for(name)
     world = describe(name, asked.pop("as_", None), asked.pop("symbols", None))
-    usual = "dqn" if asked.get("sees") == "pixels" else "q"
+    usual = "dqn" if asked.get("sees") == "pixels" else None
     return as_asked(defaults(world, asked.get("agent", usual), preset), asked)
 
 
@@ -120,7 +142,7 @@ def _built_in(name: str) -> dict[str, Any]:
     for kind, suffix in SUFFIXES.items():
         if (path := ASSETS / "maps" / (name + suffix)).is_file():
             return _from_source(name, kind, path.read_text(encoding="utf-8"))
-    return {"world": name, "kind": name}
+    return {"world": name, "kind": name} | BOOK_RULES.get(name, {})
 
 
 def _from_source(name: str, kind: str, source: str) -> dict[str, Any]:

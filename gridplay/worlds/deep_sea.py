@@ -13,6 +13,7 @@ from gridplay.worlds.finite import FiniteWorld, finite_rules
 class DeepSea(FiniteWorld):
     actions = ("action 0", "action 1")
     endings = ("found the treasure", "reached the bottom empty-handed")
+    drawn_by_seed = True
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)

@@ -13,7 +13,7 @@ from gridplay.worlds.base import ARRIVED, CONTINUES, FAILED, GOAL, Observation, 
 class FiniteRules(NamedTuple):
     """Each action has a few branches, one of which happens.
 
-    The first four arrays are shaped (states, actions, branches). A state is its number and the
+    The first five arrays are shaped (states, actions, branches). A state is its number and the
     branch that led to it, so that a view can tell when a move slipped.
     """
 
@@ -21,6 +21,7 @@ class FiniteRules(NamedTuple):
     probability: Array  # float64, summing to 1 over the branches
     reward: Array  # float64
     outcome: Array  # int64
+    noise: Array  # float64: the reward's standard deviation
     starts: Array  # int64: the states that an episode can start in
     start_cumulative: Array  # float64: the running total of their chances
 
@@ -42,7 +43,10 @@ class FiniteRules(NamedTuple):
                     branch = option
                 draw -= self.probability[s, action, option]
         after = int(self.next_state[s, action, branch]), branch
-        return after, self.reward[s, action, branch], self.outcome[s, action, branch]
+        reward = self.reward[s, action, branch]
+        if self.noise[s, action, branch] > 0:
+            reward += self.noise[s, action, branch] * rng.standard_normal()
+        return after, reward, self.outcome[s, action, branch]
 
     def observe(self, state: State) -> Observation:
         return (state[0],)
@@ -52,7 +56,12 @@ class FiniteRules(NamedTuple):
 
 
 def finite_rules(
-    next_state: Array, probability: Array, reward: Array, outcome: Array, start_chances: Array
+    next_state: Array,
+    probability: Array,
+    reward: Array,
+    outcome: Array,
+    start_chances: Array,
+    noise: Array | float = 0.0,
 ) -> FiniteRules:
     """Rules with the exact array types that the kernels are compiled for."""
     starts = np.flatnonzero(start_chances)
@@ -61,6 +70,7 @@ def finite_rules(
         np.ascontiguousarray(probability, np.float64),
         np.ascontiguousarray(reward, np.float64),
         np.ascontiguousarray(outcome, np.int64),
+        np.full(reward.shape, noise, np.float64),
         starts.astype(np.int64),
         np.cumsum(start_chances[starts] / start_chances.sum(), dtype=np.float64),
     )

@@ -15,6 +15,7 @@ from gridplay.worlds.finite import FiniteWorld, finite_rules
 # A move's three branches, in quarter turns: as intended, slipped left, slipped right.
 TURNS = (0, -1, 1)
 CLOCKWISE = tuple(STRAIGHT)
+AFTER_CHANGE = {"wall": "floor", "floor": "wall"}
 FAILURES = {"hole": "fell into a hole", "enemy": "met the enemy"}
 
 
@@ -43,7 +44,7 @@ class GridMap(FiniteWorld):
     def _goal_out_of_reach(self) -> str:
         goals = self.cells.ravel() == "goal"
         missed = np.flatnonzero(goals & ~self.reachable())
-        if not len(missed):
+        if not len(missed) or self.changes_at:
             return ""
         row, column = self._cell(missed[0])
         others = f" and {len(missed) - 1} more" if len(missed) > 1 else ""
@@ -57,7 +58,13 @@ class GridMap(FiniteWorld):
         symbols = [written.symbols[letter] for letter in letters]
         first_of = dict(zip(letters.tolist(), first.tolist(), strict=True))
         rewards = [np.nan if s.reward in (None, written.step) else s.reward for s in symbols]
-        self.cells = np.array([s.kind for s in symbols])[index]
+        changed = self.settings["walls_changed"]
+        kinds = [AFTER_CHANGE[s.kind] if s.changes and changed else s.kind for s in symbols]
+        self.cells = np.array(kinds)[index]
+        self.changing = np.array([s.changes for s in symbols])[index]
+        if self.changing.any() and not changed:
+            self.changes_at = self.settings["change_after"]
+        self.cell_noise = np.array([s.noise for s in symbols])[index]
         self.walls = self.cells == "wall"
         self.cell_rewards = np.array(rewards, float)[index]
         self.wind = np.array([s.wind for s in symbols])[index]
@@ -90,8 +97,12 @@ class GridMap(FiniteWorld):
 
         landing = self._landings()
         reward = np.where(jump, written.step, pays)[landing]  # a jump pays on leaving, not entering
+        own_noise = self.cell_noise.ravel()
+        noise = np.where(jump, 0, own_noise)[landing]
         if written.bump is not None:
-            reward[landing == states[:, None]] = written.bump
+            bumped = landing == states[:, None]
+            reward[bumped], noise[bumped] = written.bump, 0
+        noise[jump] = own_noise[jump, None]
         landing[jump], reward[jump] = self._jump_to[jump, None], pays[jump, None]
         landing[cliff[landing]] = start.argmax()
         reward += written.living_reward
@@ -107,4 +118,5 @@ class GridMap(FiniteWorld):
             reward=reward.take(moves, axis=1),
             outcome=ending[next_state],
             start_chances=start,
+            noise=np.hypot(noise, self.settings["noise"]).take(moves, axis=1),
         )

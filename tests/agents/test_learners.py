@@ -153,7 +153,10 @@ def test_a_lost_agent_is_scored_briefly_at_checkpoints_and_fully_when_asked():
         assert within.random() == whole.random()
 
 
-@pytest.mark.parametrize("learner", [name for name, learner in LEARNERS.items() if learner.td])
+@pytest.mark.parametrize(
+    "learner",
+    [name for name, cls in LEARNERS.items() if cls.td and cls.learns == "q" and not cls.only_for],
+)
 def test_a_time_out_bootstraps_and_a_terminal_step_does_not(learner):
     run = corridor(agent=learner, alpha=1.0, step_limit=1, initial_q=100)
     assert run.step().update[0].numbers.endswith("= 50.00")

@@ -56,7 +56,7 @@ def test_softmax_is_finite_and_gives_illegal_actions_nothing(q, temperature):
 
 def test_vdbe_follows_tokics_formula():
     vdbe = VDBE(np.array([0.8]), sigma=2)
-    vdbe.adapt(0, -3, np.array([0, 0, ILLEGAL, 0, 0]))
+    vdbe.adapt(0, 1, -3, np.array([0, 0, ILLEGAL, 0, 0]))
     assert vdbe.epsilon[0] == pytest.approx(math.tanh(3 / 4) / 4 + 0.8 * 3 / 4)
 
 

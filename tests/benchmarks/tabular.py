@@ -8,6 +8,7 @@ import numpy as np
 
 from gridplay.learners import LEARNERS
 from gridplay.policies import POLICIES
+from gridplay.settings.fields import BROUGHT
 from gridplay.worlds.catalog import TITLES, settings_for
 from tests.benchmarks.measure import open_floor, row, seconds, timed_run
 
@@ -48,6 +49,9 @@ def rate(settings, *steps):
     return run.history.steps / took
 
 
+CHOSEN = [name for name in POLICIES if name not in BROUGHT.values()]
+
+
 def tutorial_rate(**asked):
     """Whole runs, with their scoring and checkpoints."""
     return max(rate(settings_for("mountain-car", asked, "tutorial")) for _ in range(3))
@@ -55,10 +59,14 @@ def tutorial_rate(**asked):
 
 def grid(title, rate_of, peer):
     """Prints a learner a row, and gives the slowest cell."""
-    row(f"{title}: M steps/s (× peer)", "".join(f"{policy:>15}" for policy in POLICIES))
+    row(f"{title}: M steps/s (× peer)", "".join(f"{policy:>15}" for policy in CHOSEN))
     slowest = np.inf
-    for learner in (name for name, kind in LEARNERS.items() if kind.td):
-        rates = [rate_of(agent=learner, policy=policy) for policy in POLICIES]
+    for learner in (
+        name
+        for name, kind in LEARNERS.items()
+        if kind.td and kind.learns == "q" and not kind.only_for
+    ):
+        rates = [rate_of(agent=learner, policy=policy) for policy in CHOSEN]
         row(f"  {learner}", "".join(f"{f'{r / 1e6:.1f} ({r / peer:.0f})':>15}" for r in rates))
         slowest = min(slowest, *rates)
     return slowest

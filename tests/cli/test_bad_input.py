@@ -54,20 +54,29 @@ BAD = {
 }
 NUMBERS = [field for field in FIELDS.values() if field.about.group and field.about.low is not None]
 # A command line on which the settings with this tag apply.
-WHERE = {
-    "blobs": "blobs --size 3",
-    "mountain-car": "mountain-car --bins 4",
-    "map": "cliff",
-    "table": "cliff",
-    "network": "cliff --agent dqn --hidden-units 4 --learning-starts 8",
-    "even": "cliff --agent dqn --hidden-units 4 --learning-starts 8",
-    "bootstrapped-dqn": "cliff --agent bootstrapped-dqn --hidden-units 4 --learning-starts 8",
-} | {
-    choice: f"cliff --{name} {choice}"
-    for name in ("agent", "policy")
-    for choice in FIELDS[name].choices
-    if "dqn" not in choice
-}
+WHERE = (
+    {
+        "blobs": "blobs --size 3",
+        "mountain-car": "mountain-car --bins 4",
+        "map": "cliff",
+        "table": "cliff",
+        "network": "cliff --agent dqn --hidden-units 4 --learning-starts 8",
+        "even": "cliff --agent dqn --hidden-units 4 --learning-starts 8",
+        "bootstrapped-dqn": "cliff --agent bootstrapped-dqn --hidden-units 4 --learning-starts 8",
+    }
+    | {
+        choice: f"cliff --{name} {choice}"
+        for name in ("agent", "policy")
+        for choice in FIELDS[name].choices
+        if "dqn" not in choice
+    }
+    | {
+        "bandit": "bandit",
+        "random-walk": "random-walk",
+        "changing": "blocking-maze",
+        "tile-sarsa": "mountain-car --agent tile-sarsa",
+    }
+)
 
 
 def command_with(field, value):

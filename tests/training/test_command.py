@@ -9,7 +9,7 @@ from gridplay.cli.parser import parse
 from gridplay.cli.worlds import settings_in
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, changed, differences
-from gridplay.settings.fields import policies_for
+from gridplay.settings.fields import agents_for, policies_for
 from gridplay.settings.presets import defaults, preset_names
 from gridplay.training.command import command_for
 from gridplay.worlds.catalog import TITLES, describe_text, settings_for
@@ -33,12 +33,15 @@ def values_of(field, kind):
 @st.composite
 def any_settings(draw):
     world = draw(st.sampled_from(list(TITLES)))
-    agent = draw(st.sampled_from(FIELDS["agent"].choices))
+    agent = draw(st.sampled_from(agents_for(settings_for(world).kind)))
     policies = policies_for(settings_for(world, {"agent": agent}))
     asked = {"agent": agent, "policy": draw(st.sampled_from(policies))}
     settings = settings_for(world, asked, draw(st.sampled_from(preset_names(world))))
     fields = draw(st.lists(st.sampled_from(FREE), min_size=5, max_size=40))
-    return changed(settings, {f.name: draw(values_of(f, settings.kind)) for f in fields})
+    values = {f.name: draw(values_of(f, f.kind_for(settings))) for f in fields}
+    if agent == "sarsa" and (values.get("n_step", 1) > 1):  # which has no traces, nor VDBE
+        values |= {"trace_decay": 0, "policy": "softmax"}
+    return changed(settings, values)
 
 
 @given(any_settings())

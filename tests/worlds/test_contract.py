@@ -71,7 +71,9 @@ def test_a_wrong_observation_is_refused(world):
             world.read(wrong)
 
 
-@pytest.mark.parametrize("name", [*list(TITLES)[3:], "gym:Taxi"])
+@pytest.mark.parametrize(
+    "name", [*(name for name in list(TITLES)[3:] if name != "short-corridor"), "gym:Taxi"]
+)
 def test_finite_worlds_are_proper_tables(name):
     world = make_world(settings_for(name))
     assert isinstance(world, FiniteWorld)

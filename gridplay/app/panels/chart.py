@@ -12,6 +12,7 @@ from gridplay.app.panels.buttons import command_button
 from gridplay.app.views import numbers
 from gridplay.app.views.chart import TITLES, draw_chart, draw_titled_probe, summary
 from gridplay.app.views.plot import Plot
+from gridplay.app.views.words import QUANTITIES
 from gridplay.session.messages import Snapshot
 from gridplay.session.session import Session
 
@@ -28,7 +29,12 @@ def draw_chart_panel(ui: Ui, model: Model, rect: FRect, snapshot: Snapshot) -> N
         if button(ui, close, "Close", "Back to the learning curve."):
             model.ask(probe=None)
         plot = draw_titled_probe(
-            canvas, inside, snapshot.probe, chart.planned, model.view.world.actions
+            canvas,
+            inside,
+            snapshot.probe,
+            chart.planned,
+            model.view.world.actions,
+            QUANTITIES[snapshot.settings.learns],
         )
     else:
         _draw_header(ui, model, inside, snapshot)
@@ -54,10 +60,10 @@ def _draw_header(ui: Ui, model: Model, inside: FRect, snapshot: Snapshot) -> Non
         measures = [
             Option(m, title, f"Chart the {m}.")
             for m, title in TITLES.items()
-            if m != "loss" or model.settings.uses_network
+            if m in model.measures
         ]
         _asked_by_menu(ui, model, cut_left(row, 158, 6), "measure", measures, chart.measure)
-        if chart.measure != "loss" and (model.tuning or chart.window):
+        if chart.measure in ("return", "steps") and (model.tuning or chart.window):
             windows = [
                 Option(None, "smooth", "Average over the last third of the episodes so far.")
             ]

@@ -63,9 +63,11 @@ def draw_field(
 def _draw_number(
     ui: Ui, model: Model, column: FRect, field: Field, value: Any, put: Setter, label: str
 ) -> None:
-    canvas, kind = ui.canvas, model.panel_settings.kind
+    canvas, kind = ui.canvas, field.kind_for(model.panel_settings)
     words, track = cut_top(column, 22), cut_top(column, 20, 6)
     scale = Scale(*field.limits(kind), field.whole, field.about.log)
+    if field.name == "alpha" and model.panel_settings.learns == "policy":  # whose steps are tiny
+        scale = Scale(1e-6, 1, log=True)
     name = field.name if label == field.about.label else f"{field.name} {label}"
     # A slider that starts a new run waits for the mouse to let go.
     waits = not field.about.live and model.screen != "compare"

@@ -16,9 +16,10 @@ from gridplay.app.views import numbers
 from gridplay.app.views.words import MEANINGS, name_of
 from gridplay.own.registry import title_of
 from gridplay.settings import FIELDS, Field, Settings
-from gridplay.settings.fields import policies_for
+from gridplay.settings.fields import agents_for, policies_for
 from gridplay.settings.network import NETWORKS
 from gridplay.settings.owners import PARAMETER
+from gridplay.settings.presets import usual_agent
 
 FOLDS = {"rules": "Rewards and rules", "network": "Network", "more": "More settings"}
 CODE = ("template", "code")
@@ -72,7 +73,7 @@ def draw_setting(
     """A `brief` control is a single row."""
     settings, name = model.panel_settings, field.name
     if brief and name in ("agent", "policy"):
-        choices = policies_for(settings) if name == "policy" else field.choices
+        choices = policies_for(settings) if name == "policy" else agents_for(settings.kind)
         row, pick = cut_top(column, 30), lambda new: model.change({name: new})
         dropdown(ui, row, name, options_of(choices), settings[name], pick, field.about.help)
     elif name == "agent":
@@ -103,7 +104,7 @@ def _draw_agent(ui: Ui, model: Model, column: FRect, settings: Settings) -> None
 
     def pick_family(agent: str) -> None:
         if (agent in NETWORKS) != settings.uses_network:
-            pick(agent)
+            pick(agent if agent in NETWORKS else usual_agent(settings.world))
 
     network, afresh = settings.uses_network, " Switching starts afresh, which can be undone."
     families = [
@@ -113,7 +114,7 @@ def _draw_agent(ui: Ui, model: Model, column: FRect, settings: Settings) -> None
     segmented(
         ui, cut_top(column, 30, 6), "family", families, "dqn" if network else "q", pick_family
     )
-    options = options_of([a for a in FIELDS["agent"].choices if (a in NETWORKS) == network])
+    options = options_of([a for a in agents_for(settings.kind) if (a in NETWORKS) == network])
     options += [Option(COMMANDS[n], f"{COMMANDS[n].label}…", COMMANDS[n].help) for n in CODE]
     own = title_of(settings.agent_file or settings.network_file)
     dropdown(

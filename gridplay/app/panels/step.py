@@ -1,5 +1,6 @@
 """The panel on the right: the current step in Train, the score in Play."""
 
+import numpy as np
 from pygame import FRect
 
 from gridplay.agents.base import Score
@@ -98,7 +99,12 @@ def _draw_standing(ui: Ui, column: FRect, state: str, snapshot: Snapshot) -> Non
     if score is None:
         heading(canvas, column, state)
         return
-    heading(canvas, column, f"{state}: greedy score {numbers.score(score.mean_return)}")
+    if (error := _rms_error(snapshot)) is not None:
+        heading(canvas, column, f"{state}: RMS error {numbers.brief(error)}")
+        note(canvas, column, "How far its estimates are from the fixed policy's exact values.")
+        return
+    scored = f"{snapshot.settings.score_name} score {numbers.score(score.mean_return)}"
+    heading(canvas, column, f"{state}: {scored}")
     then = rule_changes(snapshot.settings, snapshot.scene.settings)
     if not (snapshot.scene.shown.step and not snapshot.scene.shown.plan) and column.height > 230:
         _draw_rivals(ui, cut_top(column, 78, 10), None if then else snapshot.chart, score)
@@ -117,6 +123,15 @@ def _draw_standing(ui: Ui, column: FRect, state: str, snapshot: Snapshot) -> Non
     elif random:
         played = numbers.score(random.mean_return) + numbers.in_steps(random)
         note(canvas, column, f"Random play: {played}.")
+
+
+def _rms_error(snapshot: Snapshot) -> float | None:
+    scene = snapshot.scene
+    if scene.settings.learns != "v" or "exact V" not in scene.layers:
+        return None
+    errors = (scene.layers["values"] - scene.layers["exact V"]).ravel()
+    errors = errors[np.isfinite(errors)]
+    return float(np.sqrt(np.mean(errors**2))) if len(errors) else None
 
 
 def _draw_rivals(ui: Ui, row: FRect, chart: Chart | None, score: Score) -> None:

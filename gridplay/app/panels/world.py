@@ -20,7 +20,7 @@ from gridplay.app.views.captions import draw_caption, progress_parts, title_for
 from gridplay.app.views.catalog import layers_of
 from gridplay.app.views.stages import Stage, draw_at_stage
 from gridplay.app.views.sweep_board import can_draw
-from gridplay.app.views.words import LAYER_NAMES
+from gridplay.app.views.words import QUANTITIES, layer_name
 from gridplay.session.messages import Scene, Snapshot
 from gridplay.session.session import Session
 from gridplay.settings.showing import Layer
@@ -53,7 +53,9 @@ def stage_shown(model: Model) -> Stage | None:
 
 
 def draw_view_menu(ui: Ui, model: Model, rect: FRect, layers: Iterable[Layer]) -> None:
-    options = [Option(name, *LAYER_NAMES[name]) for name in layers if name != "check"]
+    options = [
+        Option(name, *layer_name(name, model.settings)) for name in layers if name != "check"
+    ]
     chosen = "answer" if model.look.layer == "check" else model.look.layer
     if can_draw(model.view):
         options.append(Option("solve", "Dynamic programming", COMMANDS["solve"].tip))
@@ -80,7 +82,8 @@ def draw_head(ui: Ui, model: Model, row: FRect, snapshot: Snapshot) -> None:
     episode = snapshot.episodes if snapshot.viewing is None else snapshot.viewing
     greedy = snapshot.score.mean_return if snapshot.score else None
     chart, world = snapshot.chart, model.view.world
-    judged = episode and world.returns_vary and not model.lesson  # it would give answers away
+    # In a lesson it would give answers away.
+    judged = episode and world.returns_vary and settings.learns != "v" and not model.lesson
     if judged and chart.scores and greedy is not None and chart.optimum is not None:
         level = level_of(chart.scores[0][1], greedy, chart.optimum)
         looks = {"blundering": (theme.warn, theme.warn_back), "mastered": (theme.card, theme.good)}
@@ -145,6 +148,14 @@ def _point(ui: Ui, model: Model, touch: Touch, scene: Scene) -> None:
             (editor.cursor[0] + down) % rows,
             (editor.cursor[1] + across) % columns,
         )
+    if (
+        model.screen == "play"
+        and touch.hovered
+        and (action := view.action_at(ui.mouse)) is not None
+    ):
+        if touch.clicked:
+            model.link.send(Session.act, action)
+        return
     if touch.pressed:
         model.dragged = view.piece_at(scene.state, cell) if cell else None
     if cell is None:
@@ -186,9 +197,17 @@ def _numbers_of(model: Model, scene: Scene, cell: Cell) -> str:
     exact = scene.answer if model.look.layer == "answer" else None
     q, names = (exact.q if exact else scene.q)[cell], model.view.world.actions
     show, legal = numbers.number_format(*q), [a for a in range(len(q)) if math.isfinite(q[a])][:12]
-    rows = [(f"{'exact ' * bool(exact)}Q {names[a][:14]}", show(q[a])) for a in legal]
+    learns = scene.settings.learns
+    quantity = "exact Q" if exact else QUANTITIES[learns]
+    rows = [(f"{quantity} {names[a][:14]}", show(q[a])) for a in legal] * (learns != "v")
     for name, layer in scene.layers.items():
-        rows.append((name, f"{layer[cell]:,}" if name == "visits" else numbers.brief(layer[cell])))
+        if layer.ndim == 2 and (name != "values" or "no_baseline" not in scene.settings.tags):
+            rows.append(
+                (
+                    "V" if name == "values" else name,
+                    f"{layer[cell]:,}" if name == "visits" else numbers.brief(layer[cell]),
+                )
+            )
     width = max(len(name) + len(value) for name, value in rows) + 2
     return "\n".join(
         [model.view.name_of(cell), *(name + value.rjust(width - len(name)) for name, value in rows)]

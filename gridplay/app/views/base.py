@@ -81,6 +81,8 @@ class WorldView(ABC, Generic[W]):
 
     @property
     def measure(self) -> Measure:
+        if self.world.settings.learns == "v" and self.world.solved_as == "table":
+            return "error"
         return "return" if self.world.returns_vary else "steps"
 
     def aspect(self, scene: Scene) -> float:
@@ -109,6 +111,10 @@ class WorldView(ABC, Generic[W]):
         """The action that a steering key means."""
         directions = self.world.directions
         return directions.index(direction) if direction in directions else None
+
+    def action_at(self, point: Point) -> int | None:
+        """The action that a click means, in a world whose actions are drawn."""
+        return None
 
     def piece_at(self, state: State, cell: Cell) -> int | None:
         """Which piece, if any, can be dragged from this cell."""

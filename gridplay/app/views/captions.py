@@ -20,7 +20,8 @@ def progress_parts(settings: Settings, episode: int, greedy: float | None) -> li
     policy = title_for(settings, "policy")
     if settings.policy in PARAMETER and not settings.policy_file:
         policy += f" {numbers.plain(float(f'{level_at(schedule_of(settings), episode):.2g}'))}"
-    score = [] if greedy is None else [f"greedy {numbers.short(greedy)}"]
+    score = [] if greedy is None else [f"{settings.score_name} {numbers.short(greedy)}"]
+    score *= settings.learns != "v"  # whose policy never changes
     return [policy, f"episode {episode:,}", *score]
 
 

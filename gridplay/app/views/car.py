@@ -23,6 +23,7 @@ from gridplay.app.views.legend import (
 from gridplay.app.views.plot import Plot
 from gridplay.app.views.surface import draw_surface
 from gridplay.arrays import Array
+from gridplay.learners.tile_sarsa import shifts
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import State
 from gridplay.worlds.mountain_car import FLAG, LEFT_WALL, RIGHT_WALL, MountainCar, height
@@ -38,6 +39,24 @@ def _with_bins(heat: Heat, scene: Scene, theme: Theme) -> Array:
         odd = np.indices(heat.values.shape).sum(axis=0) % 2 == 1
         colours[odd & np.isnan(heat.values)] = rgb(theme.card if scene.known.any() else theme.soft)
     return colours
+
+
+def _draw_tiles(plot: Plot, scene: Scene, world: MountainCar) -> None:
+    """The first tiling's lines, and from each tiling the tile that the car is in."""
+    canvas, area, tilings = plot.canvas, plot.area, scene.settings["tilings"]
+    bins = np.array(divmod(world.row_of(scene.state), world.shape[1]))
+    size = np.array(area.size) / world.shape * tilings
+    with canvas.clipped(area):
+        for line in range(1, scene.settings["tiles"]):
+            x, y = area.topleft + size * line
+            canvas.line([(x, area.top), (x, area.bottom)], canvas.theme.muted, 1)
+            canvas.line([(area.left, y), (area.right, y)], canvas.theme.muted, 1)
+        for shift in shifts(tilings):
+            left, below = ((bins + shift) // tilings - shift / tilings) * size
+            tile = FRect(area.left + left, area.bottom - below - size[1], *size)
+            corners = [tile.topleft, tile.topright, tile.bottomright, tile.bottomleft]
+            canvas.polygon(corners, canvas.theme.gold, 0.14)
+            canvas.outline(tile, canvas.theme.text, 1, 0)
 
 
 class CarView(WorldView[MountainCar]):
@@ -65,9 +84,14 @@ class CarView(WorldView[MountainCar]):
         below = ONE_ROW if tight else FLAT_HEIGHT
         legend = cut_bottom(rect, below) if flat else cut_right(rect, LEGEND_WIDTH, 14)
         heat = heat_of(scene, "values" if look.layer == "actions" else look.layer)
-        keys = [Key("dot", theme.enemy, "the car"), Key("dashes", theme.text, "greedy path")]
+        keys = [
+            Key("dot", theme.enemy, "the car"),
+            Key("dashes", theme.text, f"{scene.settings.score_name} path"),
+        ]
         keys = keys[: 1 + bool(scene.shown.plan)]
         if heat and look.layer == "surface":
+            if scene.settings.agent == "tile-sarsa":  # as the book draws it
+                heat = Heat("cost to go", -best_of(scene.q), exact=True)
             draw_surface(canvas, rect, heat, self._ranges, look)
             keys = []
         elif heat and look.layer == "actions":
@@ -77,7 +101,13 @@ class CarView(WorldView[MountainCar]):
             if not look.small:
                 self._draw_hill(canvas, cut_left(rect, rect.width * 0.4, 8), scene, look)
             plot = self._draw_map(canvas, rect, _with_bins(heat, scene, theme) if heat else None)
-            if heat:
+            if look.layer == "tiles":
+                _draw_tiles(plot, scene, self.world)
+                keys += [
+                    Key("line", theme.text, "its tiles"),
+                    Key("line", theme.muted, "one tiling"),
+                ]
+            elif heat:
                 draw_arrows(canvas, self.boards[0], heat, PUSHES, smallest=15 / canvas.scale)
                 keys += [Key("arrow", theme.arrow, "push"), Key("ring", theme.arrow, "no push")]
             self._draw_trajectory(plot, scene, look)

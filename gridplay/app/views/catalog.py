@@ -2,13 +2,17 @@
 
 from typing import Any, get_args
 
+from gridplay.app.views.bandit import BanditView
 from gridplay.app.views.base import WorldView
 from gridplay.app.views.blobs import BlobsView
 from gridplay.app.views.car import CarView
 from gridplay.app.views.cart_pole import PoleView
+from gridplay.app.views.corridor import CorridorView
 from gridplay.app.views.deep_sea import DeepSeaView
 from gridplay.app.views.gym import EnvView, GymView
 from gridplay.app.views.maps import MapView
+from gridplay.app.views.max_bias import MaxBiasView
+from gridplay.app.views.random_walk import WalkView
 from gridplay.app.views.rooms import RoomsView
 from gridplay.declare import memories_of
 from gridplay.policies import POLICIES
@@ -21,6 +25,10 @@ VIEWS: dict[str, type[WorldView[Any]]] = {
     "mountain-car": CarView,
     "cart-pole": PoleView,
     "deep-sea": DeepSeaView,
+    "bandit": BanditView,
+    "random-walk": WalkView,
+    "max-bias": MaxBiasView,
+    "short-corridor": CorridorView,
     "map": MapView,
     "matrix": RoomsView,
     "gym": GymView,
@@ -35,7 +43,14 @@ def view_of(settings: Settings) -> WorldView[Any]:
 
 def layers_of(settings: Settings) -> list[Layer]:
     offered = {*VIEWS[settings.kind].layers, "answer", "check"}
-    if "epsilon" in memories_of(POLICIES[settings.policy]):
+    if settings.learns == "v":
+        offered -= {"actions", "answer", "check"}
+        offered |= {"exact", "error"} if settings.kind in ("map", "deep-sea") else set()
+    if settings.kind == "short-corridor":  # whose view always shows the best
+        offered -= {"answer", "check"}
+    if settings.agent == "tile-sarsa":
+        offered.add("tiles")
+    if "epsilon" in memories_of(POLICIES[settings.policy]) and "visits" in offered:
         offered.add("epsilon")
     if settings.uses_network:
         offered.add("network")

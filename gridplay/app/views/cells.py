@@ -24,7 +24,7 @@ def angle_of(direction: Cell) -> float:
 
 
 def has_numbers(canvas: Canvas, board: Board, heat: Heat | None) -> bool:
-    if heat is None:
+    if heat is None or heat.chances is not None:
         return False
     room = ROOM_FOR_EACH if heat.by_action else 2.9 if heat.exact else ROOM_FOR_ONE
     return board.side >= room * canvas.fine
@@ -112,15 +112,49 @@ def draw_arrows(
     centres = board.centres(np.stack(np.meshgrid(rows, columns, indexing="ij"), axis=-1))
     centres[..., 1] += drop
     side, best = board.side * every, heat.best[np.ix_(rows, columns)]
+    if heat.chances is not None:
+        _draw_chances(canvas, centres, heat.chances[np.ix_(rows, columns)], directions, side)
+        return
     wrong = np.zeros_like(best) if heat.wrong is None else heat.wrong[np.ix_(rows, columns)]
     tied, size = best.sum(axis=-1) > 1, min(max(side * (0.25 if drop else 0.32), 7), 22)
     canvas.shapes("ring", centres[wrong.any(axis=-1)], min(size * 2.3, side), theme.enemy)
     for action, direction in enumerate(directions):
-        shape = "ring" if direction == (0, 0) else "dart" if all(direction) else "arrow"
+        shape = _shape_for(direction)
         length, angle = size * (0.7 if shape == "ring" else 1), angle_of(direction)
         apart = centres + np.array(direction[::-1]) * size * 0.55
         canvas.shapes(shape, centres[best[..., action] & ~tied], length, theme.arrow, angle)
         canvas.shapes(shape, apart[best[..., action] & tied], length * 0.72, theme.arrow, angle)
+
+
+def _shape_for(direction: Cell) -> str:
+    return "ring" if direction == (0, 0) else "dart" if all(direction) else "arrow"
+
+
+def _draw_chances(
+    canvas: Canvas, centres: Array, chances: Array, directions: Sequence[Cell], side: float
+) -> None:
+    """An arrow whose area is the action's probability."""
+    eighths = np.rint(8 * np.sqrt(chances))
+    for action, direction in enumerate(directions):
+        places = centres + np.array(direction[::-1]) * side * 0.24
+        for eighth in range(2, 9):
+            size, at = side * 0.055 * eighth, places[eighths[..., action] == eighth]
+            canvas.shapes(_shape_for(direction), at, size, canvas.theme.arrow, angle_of(direction))
+
+
+def draw_plans(
+    canvas: Canvas, board: Board, rows: Array, planned: Array, directions: Sequence[Cell]
+) -> None:
+    """A dot on the side of the cell for each planning update; a large one if Q changed."""
+    cells = {row: divmod(index, rows.shape[1]) for index, row in enumerate(rows.ravel().tolist())}
+    for moved, colour, size in ((False, canvas.theme.muted, 0.1), (True, canvas.theme.gold, 0.2)):
+        shown = [
+            (s, a) for s, a, change in planned.tolist() if s in cells and bool(change) == moved
+        ]
+        if shown:
+            pushes = np.array([directions[int(a)][::-1] for _, a in shown]) * board.side * 0.39
+            places = board.centres([cells[s] for s, _ in shown]) + pushes
+            canvas.shapes("dot", places, max(board.side * size, 4), colour)
 
 
 def draw_probe_mark(canvas: Canvas, board: Board, scene: Scene, look: Look) -> None:

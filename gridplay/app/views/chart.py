@@ -15,7 +15,12 @@ from gridplay.arrays import Array
 from gridplay.session.messages import Chart, Probe
 from gridplay.training.curves import knee_of
 
-TITLES = {"return": "Return per episode", "steps": "Steps per episode", "loss": "Loss"}
+TITLES = {
+    "return": "Return per episode",
+    "steps": "Steps per episode",
+    "loss": "Loss",
+    "error": "RMS error",
+}
 
 
 def summary(canvas: Canvas, chart: Chart, episodes: int, width: float) -> str:
@@ -24,8 +29,12 @@ def summary(canvas: Canvas, chart: Chart, episodes: int, width: float) -> str:
     if chart.measure == "steps":
         means = (f"mean {numbers.score(mean)} steps" for mean in chart.curve.mean[-1:])
         return " · ".join([*parts.values(), *means])
+    if chart.measure == "error":
+        errors = (f"RMS error {numbers.brief(error)}" for error in chart.curve.mean[-1:])
+        return " · ".join([*parts.values(), *errors])
     if score := chart.score:
-        parts["greedy"] = f"greedy score {numbers.with_margin(score)}{numbers.in_steps(score)}"
+        played = numbers.with_margin(score) + numbers.in_steps(score)
+        parts["greedy"] = f"{chart.score_name} score {played}"
     if random := chart.random:
         parts["random"] = f"random {numbers.score(random.mean_return)}{numbers.in_steps(random)}"
     if chart.optimum is not None:
@@ -80,6 +89,8 @@ def best_end(canvas: Canvas, planned: float, optimum: float, about: bool = False
 def draw_chart(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     if chart.measure == "loss":
         return _draw_loss(canvas, rect, chart)
+    if chart.measure == "error":
+        return _draw_error(canvas, rect, chart)
     theme, curve, former, returns = (
         canvas.theme,
         chart.curve,
@@ -96,7 +107,7 @@ def draw_chart(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     ):
         ends += [End(x[-1], y[-1], label, colour)] if len(x) else []
     if len(scores) and len(curve.mean):
-        ends.append(End(scores[-1, 0], scores[-1, 1], "greedy", theme.reward))
+        ends.append(End(scores[-1, 0], scores[-1, 1], chart.score_name, theme.reward))
     blank = [] if len(curve.mean) else [0] if returns else [1, 10]
     # A greedy policy that walks in circles scores far below the rest, so only the best count.
     greedy = [*scores[-1:, 1], *np.sort(scores[:, 1])[-1:], *others[-1:, 1]]
@@ -141,6 +152,14 @@ def _draw_loss(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
     return plot
 
 
+def _draw_error(canvas: Canvas, rect: FRect, chart: Chart) -> Plot:
+    episodes, errors, *_ = chart.curve
+    plot = episode_plot(canvas, rect, chart.planned, (0, span([0], errors)[1]), [])
+    _draw_marks(plot, chart)
+    plot.line(episodes, errors, canvas.theme.accent, 2.5)
+    return plot
+
+
 def _draw_marks(plot: Plot, chart: Chart) -> None:
     canvas, area = plot.canvas, plot.area
     clear = area.bottom - 9 if chart.measure == "return" else area.top + 9  # away from the curve
@@ -170,10 +189,17 @@ def draw_titled_chart(canvas: Canvas, rect: FRect, chart: Chart) -> None:
 
 
 def draw_titled_probe(
-    canvas: Canvas, rect: FRect, probe: Probe, planned: int, actions: Sequence[str]
+    canvas: Canvas,
+    rect: FRect,
+    probe: Probe,
+    planned: int,
+    actions: Sequence[str],
+    quantity: str = "Q",
 ) -> Plot:
     row, legal = cut_top(rect, 26, 8), np.flatnonzero(np.isfinite(probe.q[-1]))[:9]
-    canvas.text("This state's Q over time", row.midleft, 15, face="bold")
+    if quantity == "V":
+        actions, legal = ["V"] * len(actions), legal[:1]
+    canvas.text(f"This state's {quantity} over time", row.midleft, 15, face="bold")
     ends = [
         End(probe.episodes[-1], probe.q[-1, a], actions[a][:16], canvas.theme.series_colour(index))
         for index, a in enumerate(legal)

@@ -85,7 +85,7 @@ class GridView(WorldView[W]):
         if traced:
             _draw_traces(canvas, lower, scene.layers["traces"])
         self._draw_trail(canvas, lower, scene, look, faint=written)
-        path = self._planned_cells(scene)
+        path = self._planned_cells(scene) if scene.settings.learns != "v" else []
         # Beside a person's own trail, the agent's path needs another colour.
         plan_colour = theme.gold if scene.shown.by_hand else look.colour or theme.accent
         if heat and heat.best is not None and path:  # the path says which way they point
@@ -104,7 +104,12 @@ class GridView(WorldView[W]):
             canvas.shapes("cross", corners, min(board.side * 0.16, 8), theme.arrow)
         cells.draw_probe_mark(canvas, board, scene, look)
         self.draw_pieces(canvas, board, scene, look)
-        size = board.side * (0.5 if drop else 0.3 if written else 0.78)
+        step = None if scene.shown.plan or look.layer == "plain" else scene.shown.step
+        planned = step.planned if step else None
+        if planned is not None and self.directions == self.world.directions:
+            cells.draw_plans(canvas, board, scene.rows, planned, self.directions)
+        crowded = written or bool(heat and heat.chances is not None)
+        size = board.side * (0.5 if drop else 0.3 if crowded else 0.78)
         canvas.shapes(
             "player",
             self.gliding(lower, scene, look, self.cell_of),
@@ -113,7 +118,8 @@ class GridView(WorldView[W]):
         )
 
         keys = self.keys(theme) * (not look.small)
-        keys += [Key("line", plan_colour, "greedy path")] * bool(scene.shown.plan)
+        keys += [Key("line", plan_colour, f"{scene.settings.score_name} path")] * bool(path)
+        keys += [Key("dot", theme.gold, "planning")] * (planned is not None and len(planned) > 0)
         keys += [Key("dot", theme.gold, "trace")] * traced
         if legend:
             draw = draw_legend if legend.width == LEGEND_WIDTH else draw_flat_legend

@@ -36,6 +36,7 @@ class Heat:
     limits: tuple[float, float] | None = None
     exact: bool = False  # from the solver, so that every state has a value
     marks_unvisited: bool = False  # with a small cross, in place of a colour of their own
+    chances: Array | None = None  # like `best`: each action's probability, for a learned policy
 
     @property
     def by_action(self) -> bool:
@@ -47,6 +48,7 @@ class Heat:
             "values": self.values if self.by_action else None,
             "best": self.best,
             "wrong": self.wrong,
+            "chances": self.chances,
         }
         changes: dict[str, Any] = {
             name: order(part) for name, part in parts.items() if part is not None
@@ -110,9 +112,12 @@ def heat_of(
     if layer == "visits":
         visits = scene.layers["visits"]
         return Heat("visits", np.where((visits > 0) & live, visits, np.nan), log=True)
+    learns, values = scene.settings.learns, best_of(scene.q)
+    if learns == "v":
+        return _predicted(scene, layer, values, known, live)
     if layer == "actions":
-        return Heat("Q", np.where(known[..., None] & np.isfinite(scene.q), scene.q, np.nan))
-    values = best_of(scene.q)
+        each = np.where(known[..., None] & np.isfinite(scene.q), scene.q, np.nan)
+        return Heat("chance", each, limits=(0, 1)) if learns == "policy" else Heat("Q", each)
     # A network has an opinion even where it has never been, so its arrows are drawn everywhere.
     opinion = (scene.known | scene.settings.uses_network) & live
     best = (scene.q == values[..., None]) & opinion[..., None]
@@ -121,4 +126,18 @@ def heat_of(
     if layer == "heads" and "disagreement" in scene.layers:
         return Heat("disagreement", np.where(live, scene.layers["disagreement"], np.nan), best)
     wrong = best & ~answer.best & np.isfinite(answer.q) if layer == "check" and answer else None
-    return Heat("best Q", np.where(known, values, np.nan), best, wrong)
+    values = np.where(known, values, np.nan)
+    if learns == "policy":
+        chances = np.where(known[..., None], scene.q.clip(0), 0) if wrong is None else None
+        return Heat("top chance", values, best, wrong, limits=(0, 1), chances=chances)
+    return Heat("best Q", values, best, wrong)
+
+
+def _predicted(scene: Scene, layer: Layer, values: Array, known: Array, live: Array | bool) -> Heat:
+    exact = np.where(live, scene.layers.get("exact V", np.nan + values), np.nan)
+    if layer == "exact":
+        return Heat("exact V", exact, exact=True)
+    if layer == "error":
+        reach = float(np.nanmax(np.abs(values - exact), initial=1e-9))
+        return Heat("V − exact", values - exact, limits=(-reach, reach), exact=True)
+    return Heat("estimated V", np.where(known, values, np.nan))

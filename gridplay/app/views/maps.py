@@ -71,12 +71,16 @@ class MapView(GridView[GridMap]):
             self._draw_cliffs(canvas, board)
         for source, target in list(world.jumps.items())[:20]:
             canvas.dashes(board.centres([source, target]) + side * 0.33, theme.gold, 2, 4)
+        if world.changes_at:
+            for cell in np.argwhere(world.changing):
+                canvas.outline(board.cell_rect(cell).inflate(-2, -2), theme.enemy, 2, side * 0.1)
         if side >= 14:
             self._draw_wind(canvas, board)
         if side >= 3.3 * canvas.fine and look.layer != "actions":
             for cell in np.argwhere(np.isfinite(world.cell_rewards) & (world.cells != "cliff")):
                 x, y = board.centres(cell) + np.array((-0.44, 0.35)) * side
-                label = numbers.signed(world.cell_rewards[tuple(cell)])
+                label, noise = numbers.signed(world.cell_rewards[*cell]), world.cell_noise[*cell]
+                label += f"±{numbers.plain(noise)}" * bool(noise)
                 canvas.text(label, (x, y - side * 0.05), min(side * 0.22, 16), face="bold")
         self._draw_slip(canvas, board, scene)
 
@@ -142,5 +146,6 @@ class MapView(GridView[GridMap]):
                     else ""
                 )
                 keys.append(Key(shape, colour, kind + pays))
+        keys += [Key("ring", theme.enemy, "will change")] * bool(self.world.changes_at)
         keys += [Key("wind", theme.accent, "wind")] * bool(self.world.wind.any())
         return keys + [Key("dashes", theme.enemy, "meant move")] * (self.world.settings["slip"] > 0)

@@ -1,7 +1,7 @@
 """Numbers as they appear on screen."""
 
 from gridplay.agents.base import Score
-from gridplay.learners.explain import number_format, plain
+from gridplay.learners.explain import number_format, plain, rounded
 from gridplay.training.scoring import margin_of
 
 
@@ -60,4 +60,4 @@ def percent(share: float) -> str:
     return f"{share:.1%}".replace(".0%", "%")
 
 
-__all__ = ["number_format", "plain"]
+__all__ = ["number_format", "plain", "rounded"]

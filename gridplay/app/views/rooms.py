@@ -65,7 +65,9 @@ class RoomsView(WorldView[RewardMatrix]):
         key = [Key("player", theme.accent, "player"), Key("dot", theme.food, "goal")]
         key += [Key("arrow", theme.accent, "best door")] * bool(heat and heat.best is not None)
         key += [Key("arrow", theme.enemy, "not optimal")] * bool(heat and heat.wrong is not None)
-        key += [Key("dashes", theme.text, "greedy path")] * bool(scene.shown.plan)
+        key += [Key("dashes", theme.text, f"{scene.settings.score_name} path")] * bool(
+            scene.shown.plan
+        )
         key_row(canvas, cut_bottom(rect, 18, 4), key)
         if rect.width > rect.height * 2.2:
             graph, first, second = columns(rect, 3, 12)

@@ -43,13 +43,13 @@ class Term(NamedTuple):
 def _terms(canvas: Canvas, equation: Equation, new: str) -> list[Term]:
     theme, (name, next_name, update, reward, alpha, gamma) = canvas.theme, equation
     show = numbers.number_format(update.old, update.target, update.new)
-    target = [Term("r", numbers.plain(reward), theme.reward)]
+    target = [Term("r", numbers.rounded(reward), theme.reward)]
     if next_name:
         ahead = Term(next_name, operand(show(update.next_value)), theme.next_state)
         target += [Term("+", "+"), Term("γ", f"{numbers.plain(gamma)} ×"), ahead]
     return [
         *(Term(name, new), Term("←", "←"), Term(name, show(update.old), theme.this_state)),
-        *(Term("+", "+"), Term("α", numbers.plain(alpha)), Term("[", "[")),
+        *(Term("+", "+"), Term("α", numbers.rounded(alpha)), Term("[", "[")),
         *(term._replace(in_target=True) for term in target),
         *(Term("−", "−"), Term(name, operand(show(update.old)), theme.this_state), Term("]", "]")),
     ]
@@ -60,7 +60,7 @@ def draw_equation(canvas: Canvas, column: FRect, equation: Equation, stage: Stag
     theme, update = canvas.theme, equation.update
     show = numbers.number_format(update.old, update.target, update.new)
     new = show(update.new) if stage > Stage.UPDATE else "?"
-    whole = _terms(canvas, equation, new)
+    whole, result = _terms(canvas, equation, new), f"new {equation.name[0]} = {new}"
     # The left-hand side goes before the text gets small, since the boxes below repeat it.
     ways = [(whole, size) for size in (20, 18, 16, 15, 14)]
     ways += [(whole[2:], size) for size in (15, 14, 13, 12, 11)]
@@ -85,7 +85,7 @@ def draw_equation(canvas: Canvas, column: FRect, equation: Equation, stage: Stag
     row = cut_top(column, size * 1.9, 6)
     target = show(update.target) if stage > Stage.TARGET else "?"
     # The target moves right if it must, to leave the new Q room.
-    taken = (canvas.width_of(f"new Q = {new}", size, "bold") + 20) * (stage > Stage.TARGET)
+    taken = (canvas.width_of(result, size, "bold") + 20) * (stage > Stage.TARGET)
     box = _result(
         canvas,
         row.move_to(x=row.x + taken, width=row.width - taken),
@@ -96,7 +96,7 @@ def draw_equation(canvas: Canvas, column: FRect, equation: Equation, stage: Stag
     )
     if stage > Stage.TARGET:
         row.width = box.left - row.left - 6
-        _result(canvas, row, column.centerx - width / 2, f"new Q = {new}", size, True)
+        _result(canvas, row, column.centerx - width / 2, result, size, True)
     return True
 
 
@@ -144,7 +144,7 @@ def _mark_step(
     grown = 3 + 2 * width * (here == there)
     canvas.outline(here.inflate(grown, grown), theme.this_state, width, here.width * 0.14)
     if stage >= Stage.MOVE and here.width >= 20:
-        label = f"r = {numbers.plain(step.reward)}"
+        label = f"r = {numbers.rounded(step.reward)}"
         chip = FRect(0, 0, canvas.width_of(label, 12, "bold") + 10, 17)
         # On the edge beside the move, where it hides no number.
         both, upright = here.union(there), here.centerx == there.centerx and here != there

@@ -18,11 +18,12 @@ from gridplay.arrays import Array
 from gridplay.session.messages import Scene
 from gridplay.worlds.base import CONTINUES, World
 
-MOST_ACTIONS = 9
+MOST_ACTIONS = 10
+CHOSEN_BY = {"q": "Q", "policy": "h", "v": ""}  # by what the agent learns
 HINTS = {
     Stage.MOVE: "The colours match the board. Press N.",
     Stage.TARGET: "Work out the target, then press N.",
-    Stage.UPDATE: "Work out the new Q, then press N.",
+    Stage.UPDATE: "Work out the new value, then press N.",
 }
 
 
@@ -72,7 +73,7 @@ def _draw_move(canvas: Canvas, column: FRect, step: Step, world: World) -> None:
     ending = "" if step.outcome == CONTINUES else f": it {world.ending(step.outcome)}"
     for text, colour in (
         (f"From s it takes a = {world.actions[step.decision.action]}", theme.this_state),
-        (f"The world pays r = {numbers.plain(step.reward)}", theme.reward),
+        (f"The world pays r = {numbers.rounded(step.reward)}", theme.reward),
         (f"It arrives in s′{ending}", theme.next_state),
     ):
         canvas.label(cut_top(column, size * 1.7), text, size, colour, "bold")
@@ -81,14 +82,19 @@ def _draw_move(canvas: Canvas, column: FRect, step: Step, world: World) -> None:
 
 def _draw_decision(canvas: Canvas, column: FRect, scene: Scene, step: Step, world: World) -> None:
     theme, label = canvas.theme, _verdict(step.decision, scene.shown.by_hand)
+    learns = scene.settings.learns
+    if len(world.actions) == 1:
+        return
+    if learns != "q" and not scene.shown.by_hand:
+        label = "drawn"
     row, exploring = cut_top(column, 24), label in ("explored", "held")
     ink, back = (theme.warn, theme.warn_back) if exploring else (theme.good, theme.good_back)
     pill(canvas, row, label, ink, back)
     chose = f"Its choice: {world.actions[step.decision.action]}"
     title = "What the agent would have done" if scene.shown.by_hand else chose
     canvas.label(row, title, 14, face="bold")
-    draw_choice(canvas, column, step.decision, world, 17 if canvas.least else 20)
-    if _looks_tied(step.decision) and not canvas.least:
+    draw_choice(canvas, column, step.decision, world, 17 if canvas.least else 20, CHOSEN_BY[learns])
+    if learns == "q" and _looks_tied(step.decision) and not canvas.least:
         note(canvas, column, "The best Q-values differ only beyond these digits.", 12)
     cut_top(column, 4)
 
@@ -109,7 +115,7 @@ def _verdict(decision: Decision, by_hand: bool) -> str:
 
 
 def draw_choice(
-    canvas: Canvas, column: FRect, decision: Decision, world: World, height: float
+    canvas: Canvas, column: FRect, decision: Decision, world: World, height: float, name: str = "Q"
 ) -> None:
     theme, value, actions = canvas.theme, decision.value, listed_actions(decision)
     show = numbers.number_format(*decision.q, value or 0)
@@ -138,13 +144,15 @@ def draw_choice(
     if value is not None:
         text = f"Q = V + A, with V = {show(value)}"
         canvas.label(cut_top(column, 20), text, 13.5, theme.accent, "bold")
-    rest = cells(cut_top(column, min(height, 20)), "", "A", "Q", False, "regular")
+    rest = cells(cut_top(column, min(height, 20)), "", "A", name, False, "regular")
     title = "chance of being picked" if rest.width > 135 else "chance"
     canvas.label(rest, title, 12, theme.muted)
     for action in actions:
         chosen, q = action == decision.action, decision.q[action]
         row = cut_top(column, min(height, 20) if len(actions) > 4 else height)
-        rest = cells(row, world.actions[action], show(q - (value or 0)), show(q), chosen, "mono")
+        rest = cells(
+            row, world.actions[action], show(q - (value or 0)), show(q) * bool(name), chosen, "mono"
+        )
         chance = decision.chances[action]
         if math.isnan(chance):  # only the user's code knows it
             canvas.label(rest, "picked by your code" * chosen, 12.5, theme.accent)

@@ -70,10 +70,11 @@ def resized(source: str, rows: int, columns: int) -> str:
 
 
 def with_settings(source: str, settings: Settings) -> str:
-    """The map with these settings' slip, γ and step limit in its header, ready to be saved."""
+    """The map with these settings' slip, γ and other rules in its header, ready to be saved."""
     written = _own(source)
     kept = [line for line in written.header if (header_entry(line) or ("",))[0] not in SETTINGS]
-    added = [f"{name.replace('_', ' ')}: {settings[name]}" for name in SETTINGS]
+    names = [name for name in SETTINGS if settings[name] or name in ("gamma", "slip")]
+    added = [f"{name.replace('_', ' ')}: {settings[name]}" for name in names]
     return write(replace(written, header=(*kept, *added)))
 
 

@@ -17,7 +17,8 @@ COMMENT = "//"
 # Starts the comment that says how a map was made from a maze in another format.
 HOW_READ = "//> "
 # Header lines that are settings of the run.
-SETTINGS = ("gamma", "slip", "step_limit")
+SETTINGS = ("gamma", "slip", "step_limit", "noise", "change_after")
+USUAL_CHANGE = 1000  # steps
 _REWARDS = ("step", "bump", "living_reward")
 _HEADER_LINE = re.compile(r"\s*([^\s:]|[A-Za-z][A-Za-z _-]{0,30}?)\s*[:=](.*)")
 # A grid pasted from a program or a spreadsheet keeps these between its cells.
@@ -93,6 +94,8 @@ def parse(text: str) -> Map:
     header = tuple(line for n, line in lines.items() if n not in rows and line.strip())
     targets = {s.target: Symbol("floor") for s in result.symbols.values() if s.target}
     result = replace(result, header=header, symbols=targets | result.symbols)
+    if any(symbol.changes for symbol in result.symbols.values()):
+        result = replace(result, settings={"change_after": USUAL_CHANGE} | result.settings)
     return _with_grid(result, rows, lines)
 
 
@@ -140,6 +143,7 @@ def _with_entry(result: Map, name: str, value: str) -> Map:
         rewards: dict[str, Any] = {name: parse_reward(value)}
         return replace(result, **rewards)
     if name in SETTINGS:
+        value = value.lower().removesuffix("steps")
         number = FIELDS[name].parse(f"{parse_reward(value)!r}")
         return replace(result, settings=result.settings | {name: number})
     if name == "actions":

@@ -15,6 +15,8 @@ class Symbol(NamedTuple):
     reward: float | None = None  # None pays what an ordinary step does
     wind: tuple[int, int] = (0, 0)  # the (row, column) push on a move out of the cell
     target: str = ""  # the symbol that a jump lands on
+    noise: float = 0.0  # the standard deviation of its reward
+    changes: bool = False  # from wall to floor or the other way, in mid-run
 
 
 SYMBOLS = {
@@ -35,12 +37,19 @@ SYMBOLS = {
 }
 
 _WIND = re.compile(r"\bwind\s+(up|right|down|left)(?:\s+([1-9])(?![\d.,/]))?", re.IGNORECASE)
+_NOISE = re.compile(r"(?:\bnoise\b|±|\+/-)\s*(\S+)", re.IGNORECASE)
+_CHANGES = {"opens": "wall", "closes": "floor"}  # and what they are at first
 _JUMP = re.compile(r"\bjump\s+(?:to\s+)?(\S)(?!\S)", re.IGNORECASE)
 
 
 def parse_symbol(definition: str) -> Symbol:
-    """A kind, a reward and a wind, each optional: `goal +1`, `wind up 2`, `jump to a +10`."""
+    """A kind, a reward, noise and wind, each optional: `goal +1 noise 2`, `jump to a +10`."""
     symbol, rest = Symbol("floor"), definition
+    if noise := _NOISE.search(rest):
+        symbol, rest = (
+            symbol._replace(noise=abs(parse_reward(noise[1]))),
+            rest.replace(noise[0], ""),
+        )
     if wind := _WIND.search(rest):
         (row, column), strength = STRAIGHT[wind[1].lower()], int(wind[2] or 1)
         symbol = symbol._replace(wind=(row * strength, column * strength))
@@ -48,12 +57,14 @@ def parse_symbol(definition: str) -> Symbol:
     if jump := _JUMP.search(rest):
         symbol, rest = symbol._replace(kind="jump", target=jump[1]), rest.replace(jump[0], "")
     words = rest.lower().replace("food", "goal").split()
-    if words and words[0] in KINDS and words[0] != "jump" and not jump:
+    if words and words[0] in _CHANGES and not jump:
+        symbol = symbol._replace(kind=_CHANGES[words.pop(0)], changes=True)
+    elif words and words[0] in KINDS and words[0] != "jump" and not jump:
         symbol = symbol._replace(kind=words.pop(0))
     if len(words) > 1 or (words and words[0].isalpha()):
         raise GridplayError(
             f"cannot read {definition[:40]!r}; give one of {', '.join(KINDS)} and a reward, "
-            "as in 'goal +1', 'jump to a +10' or 'floor wind up 2'"
+            "as in 'goal +1 noise 2', 'jump to a +10' or 'floor wind up 2'; or opens, or closes"
         )
     return symbol._replace(reward=parse_reward(words[0])) if words else symbol
 

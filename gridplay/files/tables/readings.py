@@ -96,6 +96,8 @@ class Request:
     def open(self, settings: Settings, how: str, table: Table | None = None) -> Opened:
         run, table = Run(settings), table or self.table
         assert isinstance(run.agent, TabularAgent)
+        if not (run.agent.is_q_table or settings.learns == "v"):
+            raise Unreadable(f"{settings.agent} cannot start from a table; choose another --agent")
         world, q = run.world, table.laid_on(run.world)
         if world.legal is not None:
             q[~world.legal] = 0.0
