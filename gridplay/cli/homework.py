@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gridplay.cli import output
 
-_ASSIGNMENT = "value-iteration, q-learning, exploration, dqn, or a teacher's .lesson file"
+_ASSIGNMENT = "bandits, value-iteration, q-learning, exploration, dqn, or a teacher's .lesson file"
 
 
 def _homework(command: ArgumentParser) -> None:

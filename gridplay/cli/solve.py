@@ -69,7 +69,7 @@ def solved(
         )
     if not isinstance(world, FiniteWorld):
         raise GridplayError(
-            f"Policies are evaluated only in finite worlds, such as maps and rooms, "
+            "Policies are evaluated only in worlds whose rules are a table, such as maps, "
             f"and {world.title} is not one."
         )
     chances, counted = (None, False) if policy is None else _policy(world, name, reading, policy)

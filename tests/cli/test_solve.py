@@ -72,7 +72,7 @@ def test_a_policy_that_never_ends(gridplay):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("blobs --policy random", "finite worlds"),
+        ("blobs --policy random", "rules are a table"),
         ("cliff --policy softmax", "give random"),
         ("cliff --method guess", "policy-iteration"),
         ("cliff --policy random --method value-iteration", "takes no policy"),

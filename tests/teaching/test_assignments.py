@@ -1,5 +1,6 @@
 import pytest
 
+from gridplay import train
 from gridplay.errors import GridplayError
 from gridplay.own.calling import CHOOSE, NETWORK, UPDATE, call_of
 from gridplay.own.loading import load_file
@@ -28,6 +29,12 @@ def test_the_starter_fails_every_task_and_the_answer_passes(name):
     for role in ROLES[name]:
         call = call_of(load_file(folder / file).function(role.name), role)
         assert call.positional == role.leading
+
+
+def test_the_bandit_homework_runs_on_the_bandit():
+    answer = shipped_assignments()["bandits"].parent / "answers" / "bandits.py"
+    run = train("bandit", agent=answer, use_ucb=1, episodes=10)
+    assert sorted(run.q.ravel()) == pytest.approx(sorted(run.returns))  # each arm once
 
 
 @pytest.fixture

@@ -57,7 +57,8 @@ def _draw_file(ui: Ui, model: Model, column: FRect, key: str, waiting: bool) -> 
 
 def _draw_buttons(ui: Ui, model: Model, row: FRect) -> None:
     settings = model.settings
-    if settings.agent_file or settings.policy_file:
+    # A bandit's update averages rewards, which the check would take for a wrong Q-learning.
+    if settings.kind != "bandit" if settings.agent_file else settings.policy_file:
         check, row = columns(row, 2, 6)
         label = "Check my update" if settings.agent_file else "Check my choose"
         if button(ui, check, label, "Set your functions beside the textbook's.", name="check"):
