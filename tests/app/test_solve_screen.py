@@ -8,6 +8,7 @@ from gridplay import load
 from gridplay.app.sweeping import FIGURE
 from gridplay.worlds.catalog import settings_for
 from tests.app.layout_check import faults
+from tests.app.student import LONG
 
 
 def shown(robot):
@@ -49,6 +50,7 @@ def test_stepping_pointing_and_saving(robot, tmp_path):
     assert robot.snapshot.steps == 0
 
 
+@pytest.mark.skipif(not LONG, reason="slow; set GRIDPLAY_LONG=1")
 def test_the_agents_own_policy_is_evaluated(robot):
     robot.model.start(settings_for("small-grid"))
     robot.train()
@@ -61,7 +63,7 @@ def test_the_agents_own_policy_is_evaluated(robot):
     assert np.abs(shown(robot).frames[0].values).max() == 3
 
 
-@pytest.mark.parametrize("world", ["book-grid", "rooms", "cliff"])
+@pytest.mark.parametrize("world", ["book-grid", *["rooms", "cliff"] * LONG])
 def test_nothing_is_clipped(robot, world):
     model = robot.model
     model.start(settings_for(world, {"gamma": 0.9}))
