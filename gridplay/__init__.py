@@ -6,9 +6,9 @@ from gridplay.errors import GridplayError
 from gridplay.gym_hook import register_when_gymnasium_loads
 
 if TYPE_CHECKING:
-    from gridplay.api import compare, load, solve, train
+    from gridplay.api import compare, figure, load, solve, train
 
-__all__ = ["GridplayError", "compare", "load", "solve", "train"]
+__all__ = ["GridplayError", "compare", "figure", "load", "solve", "train"]
 
 register_when_gymnasium_loads()
 

@@ -2,13 +2,14 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from gridplay.api.results import ComparisonResult, PathLike, Solution, TrainedRun
-from gridplay.cli import interrupts, output, targets
-from gridplay.cli.compare import arms_of, varied, watch
+from gridplay.cli import interrupts, output
+from gridplay.cli.compare import Plan, plan_of, run_plan, writers
+from gridplay.cli.figure import exhibit_for, plan_for
 from gridplay.cli.solve import solved
 from gridplay.cli.train import advance
 from gridplay.cli.worlds import settings_of
@@ -17,8 +18,16 @@ from gridplay.files.opening import open_run
 from gridplay.own.registry import is_code
 from gridplay.settings import FIELDS, field_named
 from gridplay.settings.own import FILES, PREFIX
-from gridplay.training.compare import Comparison
 from gridplay.training.diagnosis import diagnose
+from gridplay.training.figure import (
+    LOG_AXES,
+    Figure,
+    Group,
+    Varied,
+    read_group,
+    read_range,
+    read_varied,
+)
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import make_world
 
@@ -58,8 +67,15 @@ def solve(
 
 def compare(
     world: PathLike,
-    vary: str | Mapping[str, Iterable[Any]],
+    vary: str | Sequence[str] | Mapping[str, Iterable[Any]] = (),
     *,
+    arm: str | Sequence[str] | Mapping[str, Mapping[str, Any]] = (),
+    measure: str | None = None,
+    steps: int | None = None,
+    study: bool = False,
+    log: str = "",
+    y_range: str | Sequence[float] | None = None,
+    title: str = "",
     seeds: int = 10,
     workers: int | None = None,
     preset: str | None = None,
@@ -67,24 +83,59 @@ def compare(
     plot: PathLike | None = None,
     **settings: Any,
 ) -> ComparisonResult:
-    """Vary one setting over many seeds: `vary={"agent": ["q", "sarsa"]}` or `"agent=q,sarsa"`.
+    """Vary one or two settings over many seeds: `{"agent": ["q", "sarsa"]}` or `"agent=q,sarsa"`.
 
+    Arms may differ in several: `arm={"Careful": {"agent": "sarsa", "epsilon": 0.05}, ...}`.
     An interrupt stops it and gives the seeds that have finished.
     """
-    if not isinstance(vary, str) and not (isinstance(vary, Mapping) and len(vary) == 1):
-        raise GridplayError('vary takes one setting and its values, as in {"alpha": [0.1, 0.5]}.')
-    ((name, values),) = [varied(vary)] if isinstance(vary, str) else vary.items()
-    arms = arms_of(os.fspath(world), name, list(values), *_asked(settings), preset)
-    sheet, picture = (None if path is None else Path(path) for path in (csv, plot))
-    targets.check_target(sheet, [".csv"])
-    targets.check_target(picture, [".png"])
-    targets.check_distinct([sheet, picture], [os.fspath(world)])
-    with interrupts.deferred([signal.SIGINT]) as stop:
-        result = ComparisonResult(watch(Comparison(arms, seeds, workers), stop))
-    for path, write in ((sheet, result.save), (picture, result.plot)):
-        if path := targets.sparing(path, stop.is_set()):
-            write(path)
-    return result
+    if log not in ("", *LOG_AXES):
+        raise GridplayError(f"log must be one of {', '.join(LOG_AXES)}.")
+    varied = _settings(vary) if isinstance(vary, Mapping) else map(read_varied, _texts(vary))
+    if isinstance(arm, Mapping):
+        groups = [Group(str(label), _settings(own)) for label, own in arm.items()]
+    else:
+        groups = [read_group(text) for text in _texts(arm)]
+    ends = None if y_range is None else read_range(y_range)
+    drawn = Figure(tuple(varied), tuple(groups), seeds, measure, steps, study, log, ends, title)
+    plan = plan_of(os.fspath(world), drawn, *_asked(settings), preset)
+    return _compared(plan, workers, csv, plot)
+
+
+def figure(
+    name: PathLike,
+    *,
+    page: int | None = None,
+    seeds: int | None = None,
+    workers: int | None = None,
+    csv: PathLike | None = None,
+    plot: PathLike | None = None,
+) -> ComparisonResult:
+    """Make a figure of the gallery, as in `figure("2.2")`, or of a lesson file."""
+    return _compared(plan_for(exhibit_for(str(name), page), seeds), workers, csv, plot)
+
+
+def _compared(plan: Plan, workers: int | None, *files: PathLike | None) -> ComparisonResult:
+    csv, plot = (None if path is None else Path(path) for path in files)
+    plotted, stopped = run_plan(plan, workers, csv, plot, [signal.SIGINT])
+    for path, write in writers(plotted, csv, plot, stopped):
+        write(path)
+    return ComparisonResult(plotted)
+
+
+def _texts(given: Any) -> Sequence[str]:
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+        raise GridplayError('Give settings and their values, as in {"alpha": [0.1, 0.5]}.')
+    return texts
+
+
+def _settings(given: Any) -> tuple[Varied, ...]:
+    if not isinstance(given, Mapping):
+        raise GridplayError('An arm is a label and its settings, as in {"Slow": {"alpha": 0.1}}.')
+    return tuple(
+        (name, list(v) if isinstance(v, Iterable) and not isinstance(v, str) else [v])
+        for name, v in given.items()
+    )
 
 
 def load(path: PathLike, world: PathLike | None = None, **settings: Any) -> TrainedRun:

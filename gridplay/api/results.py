@@ -3,18 +3,17 @@
 import functools
 import io
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from gridplay.arrays import Array, stream
-from gridplay.cli.compare import JSON_KEYS, in_words
+from gridplay.cli.compare import in_words, report_of
 from gridplay.cli.targets import check_not_world
 from gridplay.cli.train import final_score
 from gridplay.files.runs.records import write_csv
 from gridplay.files.saving import save_as, table_of
 from gridplay.solving.answer import Answer
-from gridplay.training.compare import ArmResult, comparison_rows
+from gridplay.training.figure_results import Plotted
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
 
@@ -121,20 +120,24 @@ class Solution(Plottable, Report):
 class ComparisonResult(Plottable, Report):
     """Each of its `arms` also has its curve: `episodes`, `mean`, `low`, `high` and `lengths`."""
 
-    def __init__(self, results: Sequence[ArmResult]) -> None:
-        super().__init__(
-            arms=[Report({key: getattr(arm, key) for key in JSON_KEYS}) for arm in results]
-        )
-        for report, arm in zip(self.arms, results, strict=True):
-            vars(report).update(vars(arm))
-        self._results = results
+    def __init__(self, plotted: Plotted) -> None:
+        report = report_of(plotted)
+        super().__init__(report, arms=[Report(arm) for arm in report["arms"]])
+        for fields, arm in zip(self.arms, plotted.results, strict=True):
+            vars(fields).update({n: v for n, v in vars(arm).items() if n not in fields})
+        self._plotted = plotted
 
     def save(self, path: PathLike) -> None:
         """Write the curves as CSV."""
-        write_csv(Path(path), *comparison_rows(self._results))
+        write_csv(Path(path), *self._plotted.rows())
 
-    def drawing(self, exports: Any) -> Any:
-        return functools.partial(exports.draw_comparison, results=self._results)
+    def plot(self, path: PathLike | None = None) -> Any:
+        """The figure as a PIL image, which is saved if asked: as an SVG, or else as a PNG."""
+        from gridplay.app import exports
+
+        if path is not None:
+            exports.write_figure(self._plotted, Path(path))
+        return exports.figure_picture(self._plotted)
 
     def __repr__(self) -> str:
-        return in_words(list(self._results))
+        return in_words(self._plotted)

@@ -6,7 +6,6 @@ from typing import TypeVar
 import pygame
 
 from gridplay.app import documents
-from gridplay.app.comparing import OWN
 from gridplay.app.dialogs.frame import Prompt
 from gridplay.app.model import Model
 from gridplay.app.views.catalog import layers_of, raced
@@ -14,7 +13,7 @@ from gridplay.app.views.stages import Stage
 from gridplay.session.session import Session
 from gridplay.settings import FIELDS
 from gridplay.settings.showing import Control
-from gridplay.training.command import command_for
+from gridplay.training.figure import OWN
 
 T = TypeVar("T")
 ZOOMS = (100, 125, 150, 175, 200)
@@ -89,8 +88,9 @@ def start_or_cancel_comparison(model: Model) -> None:
 
 def start_comparison(model: Model) -> None:
     """On a lesson's page it is that page's comparison, whatever has been looked at since."""
-    if model.lesson and (setup := model.lesson.page.setup).compare:
-        model.comparing.set_up(model.comparing.base, *setup.compare, setup.seeds)
+    setup = model.comparing
+    if model.lesson and (own := model.lesson.page.setup.compare) and not setup.varies_as(own):
+        setup.set_up(setup.base, own)
     model.comparing.start()
 
 
@@ -106,8 +106,7 @@ def compare_policies(model: Model, setting: str = "policy") -> None:
 
 
 def copy_command(model: Model) -> None:
-    settings = model.settings_afresh
-    command = command_for(settings, documents.world_file(model, settings))
+    command = documents.command_of(model)
     pygame.scrap.put_text(command)
     model.say(f"Copied: {command}")
 

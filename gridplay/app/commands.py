@@ -207,7 +207,7 @@ COMMANDS = {
     "chart picture": _file(
         "Picture of the chart",
         "ctrl+shift+e",
-        "Save the chart as a PNG for a slide.",
+        "Save the chart for a slide. A comparison comes with its CSV and its command.",
         _or_sweeps(lambda m: documents.save_picture(m, "chart"), sweep_actions.save_chart),
     ),
     "numbers": _file(
@@ -234,7 +234,7 @@ COMMANDS = {
     "copy": _file(
         "Copy the CLI command",
         "ctrl+c",
-        "Copy the command that trains with these settings.",
+        "Copy the command that trains or compares with these settings.",
         actions.copy_command,
     ),
     "play": _screen("play", "f1", "Steer by keyboard, or watch the agent play."),

@@ -14,12 +14,12 @@ from gridplay.app import coding
 from gridplay.app.dialogs.files import choose_file
 from gridplay.app.dialogs.frame import question
 from gridplay.app.dialogs.legend import LegendDialog
+from gridplay.app.figure_files import ask_to_export, plotted_in
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.widgets import Option
 from gridplay.app.model import Model
 from gridplay.app.teaching import begin_lesson, save_page
 from gridplay.app.views.chart import draw_titled_chart, draw_titled_probe
-from gridplay.app.views.comparison import draw_comparison
 from gridplay.app.views.race import draw_race_chart
 from gridplay.errors import GridplayError
 from gridplay.files.atomic import atomic_write
@@ -36,8 +36,8 @@ from gridplay.settings import Settings, changed
 from gridplay.settings.fields import agents_for
 from gridplay.settings.own import FILES, files_of
 from gridplay.settings.presets import usual_agent
-from gridplay.training.command import is_built_in
-from gridplay.training.compare_results import ArmResult, comparison_rows
+from gridplay.training.command import command_for, is_built_in
+from gridplay.training.figure_command import figure_command
 from gridplay.worlds.catalog import SUFFIXES, describe, settings_for
 from gridplay.worlds.env_source import asked_path
 
@@ -186,11 +186,12 @@ def save_lesson_page(model: Model) -> None:
     )
 
 
-def _results(model: Model) -> list[ArmResult]:
-    comparison = model.snapshot and model.snapshot.comparison
-    if not comparison or not model.comparing.shown:
-        raise GridplayError("There is nothing to save yet; run a comparison first.")
-    return comparison.results
+def command_of(model: Model) -> str:
+    """The command line that does what the screen shows."""
+    settings = model.settings_afresh
+    if model.screen == "compare":
+        return figure_command(settings, model.comparing.figure, world_file(model, settings))
+    return command_for(settings, world_file(model, settings))
 
 
 def _refuse_race(model: Model) -> None:
@@ -211,7 +212,7 @@ def save_numbers(model: Model) -> None:
             lambda p: model.link.send(Documents.save_history, p),
         )
         return
-    header, rows = comparison_rows(_results(model))
+    header, rows = plotted_in(model).rows()
 
     def write(path: Path) -> None:
         write_csv(path, header, rows)
@@ -234,12 +235,12 @@ def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
     snapshot, view, look = model.snapshot, model.view, replace(model.look, progress=1)
     if snapshot is None:
         return
-    results = _results(model) if model.screen == "compare" else None
+    if model.screen == "compare":
+        ask_to_export(model, plotted_in(model)._replace(command=command_of(model)), _stem(model))
+        return
 
     def draw(canvas: Canvas, rect: FRect) -> None:
-        if results:
-            draw_comparison(canvas, rect, results, model.comparing.steps)
-        elif snapshot.race:
+        if snapshot.race:
             draw_race_chart(canvas, rect, snapshot.race.lanes)
         elif of == "world":
             exports.draw_titled_world(canvas, rect, view, snapshot.scene, look)
@@ -250,7 +251,7 @@ def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
         else:
             draw_titled_chart(canvas, rect, snapshot.chart)
 
-    save_drawing(model, draw, "comparison" if results else of)
+    save_drawing(model, draw, of)
 
 
 def save_drawing(model: Model, draw: Callable[[Canvas, FRect], object], what: str) -> None:

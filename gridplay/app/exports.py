@@ -1,33 +1,37 @@
 """Pictures and movies, drawn by the window's own views. They need no display."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 import pygame
-from PIL import Image
+from PIL import Image, PngImagePlugin
 from pygame import FRect
 
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import cut_bottom, cut_top, inset
+from gridplay.app.kit.svg import SvgCanvas
 from gridplay.app.kit.theme import theme_named
 from gridplay.app.views.base import Look, WorldView
 from gridplay.app.views.catalog import view_of
 from gridplay.app.views.chart import draw_titled_chart
-from gridplay.app.views.comparison import draw_comparison
+from gridplay.app.views.comparison import draw_slide
+from gridplay.app.views.sweeps import draw_titled_boards
 from gridplay.arrays import stream
 from gridplay.files.atomic import atomic_write
 from gridplay.session.messages import Chart, Movie, Scene
 from gridplay.session.scenes import bare_scene, chart_of, movie_of, plan_of, scene_of
+from gridplay.session.sweep_messages import SweepsView
 from gridplay.solving.answer import Answer
 from gridplay.solving.solver import best_return
-from gridplay.training.compare_results import ArmResult
+from gridplay.training.figure_results import Plotted
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
 
 Drawing = Callable[[Canvas, FRect], object]
 SLIDE, MOVIE = (1920, 1080), (900, 640)
+FIGURE_SCALE = 2.7  # so that the back row can read its numbers
 
 
 def picture_of(
@@ -35,20 +39,45 @@ def picture_of(
 ) -> Image.Image:
     pygame.font.init()
     canvas = Canvas(pygame.Surface(size, depth=32), scale, theme_named(theme))
-    canvas.surface.fill(canvas.theme.card)
-    drawing(canvas, inset(canvas.rect, 24, 18))
+    _paint(canvas, drawing)
     return Image.frombytes("RGB", size, pygame.image.tobytes(canvas.surface, "RGB"))
 
 
-def write_png(picture: Image.Image, path: Path) -> None:
+def _paint(canvas: Canvas, drawing: Drawing) -> None:
+    canvas.fill(canvas.rect, canvas.theme.card)
+    drawing(canvas, inset(canvas.rect, 24, 18))
+
+
+def write_png(picture: Image.Image, path: Path, about: str = "") -> None:
+    notes = PngImagePlugin.PngInfo()
+    if about:
+        notes.add_itxt("Description", about.encode(errors="replace").decode())
     with atomic_write(path) as file:
-        picture.save(file, "PNG")
+        picture.save(file, "PNG", pnginfo=notes)
 
 
-def write_comparison_plot(results: Sequence[ArmResult], path: Path) -> None:
-    write_png(
-        picture_of(lambda canvas, rect: draw_comparison(canvas, rect, results), SLIDE, 2), path
-    )
+def figure_picture(plotted: Plotted, theme: str = "light") -> Image.Image:
+    # Drawn at twice the size, since pygame smooths neither bands nor the joins of lines.
+    size, drawing = (2 * SLIDE[0], 2 * SLIDE[1]), partial(draw_slide, plotted=plotted)
+    return picture_of(drawing, size, 2 * FIGURE_SCALE, theme).reduce(2)
+
+
+def write_figure(plotted: Plotted, path: Path, theme: str = "light") -> None:
+    """As an SVG or a PNG, by the file's name. Its command goes into the file's description."""
+    if path.suffix.lower() != ".svg":
+        write_png(figure_picture(plotted, theme), path, plotted.command)
+        return
+    pygame.font.init()
+    surface = pygame.Surface(SLIDE, depth=32)
+    canvas = SvgCanvas(surface, FIGURE_SCALE, theme_named(theme), plotted.command)
+    _paint(canvas, partial(draw_slide, plotted=plotted))
+    with atomic_write(path) as file:
+        file.write(canvas.to_bytes())
+
+
+def write_sweeps(sweeps: SweepsView, path: Path) -> None:
+    drawing = partial(draw_titled_boards, view=view_of(sweeps.settings), sweeps=sweeps)
+    write_png(picture_of(drawing, SLIDE, 2), path)
 
 
 def draw_titled_world(

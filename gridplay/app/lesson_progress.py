@@ -8,8 +8,9 @@ from gridplay.app.views import numbers
 from gridplay.session.messages import ComparisonView, GameView, RaceView, Snapshot
 from gridplay.session.sweep_messages import SweepsView
 from gridplay.settings import FIELDS
-from gridplay.teaching.lesson_checks import QUOTED, Facts
+from gridplay.teaching.lesson_checks import QUOTED, Facts, figure_facts
 from gridplay.teaching.lessons import Lesson, Page
+from gridplay.training.figure_results import Plotted
 from gridplay.worlds.base import CONTINUES
 
 
@@ -92,14 +93,11 @@ def _game_facts(game: GameView) -> Facts:
     return facts
 
 
-def comparison_facts(comparison: ComparisonView | None) -> Facts:
+def comparison_facts(comparison: ComparisonView | None, plotted: Plotted | None) -> Facts:
     """On a Compare page, `finished` is about the comparison, however far the run has got."""
-    if comparison is None or comparison.running or comparison.progress < 1:
+    if not (comparison and plotted) or comparison.running or comparison.progress < 1:
         return {"finished": False}
-    facts: Facts = {"finished": True}
-    for number, arm in enumerate(comparison.results, 1):
-        facts |= {f"online_{number}": arm.mean_return, f"greedy_{number}": arm.greedy_return}
-    return facts
+    return figure_facts(plotted)
 
 
 def sweep_facts(sweeps: SweepsView | None, probe: int | None) -> Facts:

@@ -164,6 +164,7 @@ class Model:
         new = with_agent(old, values["agent"]) if "agent" in values else changed(old, values)
         if self.screen == "compare":
             self.comparing.base = new if "agent" in values else adjusted(old, values, 0)
+            self.comparing.hold(values)
         elif "agent" in values:
             self.start(new)
         else:
@@ -267,7 +268,10 @@ class Model:
         ):
             self.start_race(self.race.line_up)  # in the new world, or with the new settings
         if self.screen == "compare" and (arms := self.comparing.out_of_date()):
-            self.link.send(Session.compare, arms, self.comparing.seeds)
+            figure = self.comparing.figure
+            self.link.send(Session.compare, arms, figure.seeds, figure.measure, figure.steps)
+        if self.screen == "compare" and self.link.settled and self.snapshot:
+            self.comparing.receive(self.snapshot.comparison)
 
     def resend(self) -> None:
         """Tell a new worker what the window is showing."""

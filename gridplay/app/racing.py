@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from gridplay.app.comparing import THREE_POLICIES, built_in, labelled_arms, yours_and_ours
+from gridplay.app.comparing import THREE_POLICIES, labelled_arms, yours_and_ours
 from gridplay.settings import Settings
 from gridplay.settings.own import files_of
 from gridplay.training.adjust import adjusted, with_agent
+from gridplay.training.compare_arms import built_in
+from gridplay.training.figure import Figure
 
 Lanes = Sequence[tuple[str, Settings]]
 # Makes a race's labelled settings from those of the run.
@@ -27,9 +29,8 @@ class RaceSetup:
 
 
 def varying(setting: str, values: Sequence[Any]) -> LineUp:
-    return lambda base: labelled_arms(
-        built_in(base) if setting == "agent" else base, setting, values
-    )
+    figure = Figure(((setting, values),))
+    return lambda base: labelled_arms(built_in(base) if setting == "agent" else base, figure)
 
 
 def _table_and_network(base: Settings) -> Lanes:

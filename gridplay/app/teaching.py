@@ -19,6 +19,7 @@ from gridplay.session.messages import Snapshot
 from gridplay.session.session import Session
 from gridplay.session.sweep_messages import SweepWish
 from gridplay.settings import FIELDS
+from gridplay.teaching.gallery import Exhibit
 from gridplay.teaching.lesson_checks import Facts
 from gridplay.teaching.lesson_setup import Setup
 from gridplay.teaching.lessons import Lesson, add_page, read_lesson
@@ -28,6 +29,14 @@ from gridplay.training.adjust import adjusted
 def begin_lesson(model: Model, path: Path) -> None:
     lesson, model.lesson = read_lesson(path), None
     turn_to(model, lesson, 0)
+
+
+def open_exhibit(model: Model, exhibit: Exhibit) -> None:
+    """Turn straight to a figure's page, and make the figure."""
+    model.lesson = None
+    turn_to(model, exhibit.lesson, exhibit.number)
+    if exhibit.page.setup.compare:
+        model.comparing.start()
 
 
 def turn(model: Model, by: int) -> None:
@@ -99,8 +108,7 @@ def _arrange(model: Model, setup: Setup) -> None:
     model.ask(measure=setup.chart, probe=setup.probe, window=None, stages=setup.stages)
     model.comparing.follow(model.settings)
     if setup.compare:
-        model.comparing.set_up(model.settings, *setup.compare, setup.seeds)
-        model.comparing.steps = setup.chart == "steps"
+        model.comparing.set_up(model.settings, setup.compare)
 
 
 def follow_lesson(model: Model) -> None:
@@ -133,24 +141,24 @@ def _facts(model: Model, setup: Setup, snapshot: Snapshot) -> Facts:
         facts |= race_facts(snapshot.race)
     if setup.compare:
         # The worker keeps the results of the last comparison, which may be another page's.
-        own = comparing.shown and (comparing.setting, comparing.values) == setup.compare
+        own = comparing.shown and comparing.varies_as(setup.compare)
+        own &= comparing.figure.measure == setup.compare.measure
         facts |= {name: comparing.base[name] for name in FIELDS}
-        facts |= comparison_facts(snapshot.comparison if own else None)
+        facts |= comparison_facts(snapshot.comparison, comparing.plotted if own else None)
     return facts
 
 
 def save_page(model: Model, path: Path) -> None:
-    comparing = model.comparing if model.screen == "compare" else None
+    figure = model.comparing.figure if model.screen == "compare" else None
     setup = Setup(
         settings=model.panel_settings,
         screen="train" if model.screen in ("lessons", "race") else model.screen,
         steer=model.control,
         view=model.look.layer,
         speed=model.speed,
-        chart=("steps" if comparing.steps else "return") if comparing else model.request.measure,
+        chart=("steps" if figure.lengths else "return") if figure else model.request.measure,
         trained=bool(model.screen == "play" and model.snapshot and model.snapshot.finished),
-        compare=(comparing.setting, comparing.values) if comparing else None,
-        seeds=model.comparing.seeds,
+        compare=figure,
         stages=model.request.stages,
     )
     if model.screen == "solve":

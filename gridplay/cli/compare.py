@@ -3,8 +3,10 @@
 import math
 import threading
 from argparse import Namespace
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from gridplay.cli import interrupts, output
 from gridplay.cli.flags import asked_in, reading_in
@@ -12,85 +14,130 @@ from gridplay.cli.targets import check_distinct, check_target, sparing
 from gridplay.errors import GridplayError
 from gridplay.files.runs.records import write_csv
 from gridplay.own.registry import is_code
-from gridplay.settings import Settings, field_named
+from gridplay.settings import FIELDS, Settings, field_named
 from gridplay.settings.own import FILES, PREFIX
-from gridplay.training.compare import Arm, ArmResult, Comparison, arms_for, comparison_rows
+from gridplay.training.command import quoted
+from gridplay.training.compare import Arm, ArmResult, Comparison
+from gridplay.training.compare_arms import arms_of, parsed
+from gridplay.training.figure import Figure, Varied, read_group, read_range, read_varied
+from gridplay.training.figure_command import typed_command
+from gridplay.training.figure_results import Plotted
 from gridplay.training.own_code import check_sliders, sliders_of, with_code
 from gridplay.worlds.catalog import make_world, settings_for
 
-JSON_KEYS = (
-    *("label", "seeds", "diverged", "mean_return", "mean_return_margin"),
-    *("greedy_return", "greedy_margin", "optimum", "gap"),
+PICTURES = (".png", ".svg")
+ARM_KEYS = (
+    *("label", "seeds", "diverged", "average", "average_margin", "final", "final_margin"),
+    *("mean_return", "mean_return_margin", "greedy_return", "greedy_margin", "greedy_steps"),
+    *("optimum", "gap"),
 )
 
 
+class Plan(NamedTuple):
+    figure: Figure
+    arms: list[Arm]
+    command: str
+    inputs: Sequence[Path | str]  # which no output may replace
+
+
 def compare(options: Namespace) -> int:
-    if len(options.vary) > 1:
-        raise GridplayError("Give --vary once, with a setting and its values, as in alpha=0.1,0.5.")
-    arms = arms_of(
-        options.world,
-        *varied(options.vary[0]),
-        asked_in(options),
-        reading_in(options),
-        options.preset,
+    return carry_out(plan_in(options), options)
+
+
+def plan_in(options: Namespace) -> Plan:
+    figure = Figure(
+        vary=tuple(map(read_varied, options.vary)),
+        groups=tuple(map(read_group, options.arm)),
+        y_range=read_range(options.y_range) if options.y_range else None,
+        **{n: getattr(options, n) for n in ("seeds", "measure", "steps", "study", "log", "title")},
     )
-    check_target(options.csv, [".csv"])
-    check_target(options.plot, [".png"])
-    check_distinct([options.csv, options.plot], [options.world])
-    comparison = Comparison(arms, options.seeds, options.workers)
-    with interrupts.deferred() as stop:
-        results = watch(comparison, stop)
-    interrupted = stop.is_set()
-    fields = [{key: getattr(arm, key) for key in JSON_KEYS} for arm in results]
-    output.result({"arms": fields}, in_words(results), options.json)
-    for arm in results:
+    return plan_of(options.world, figure, asked_in(options), reading_in(options), options.preset)
+
+
+def carry_out(plan: Plan, options: Namespace) -> int:
+    plotted, stopped = run_plan(plan, options.workers, options.csv, options.plot)
+    output.result(report_of(plotted), in_words(plotted), options.json)
+    for arm in plotted.results:
         if arm.diverged:
             output.note(f"{arm.label} diverged on {arm.diverged} seed(s), which are left out.")
-    _write(results, options, interrupted)
-    return output.INTERRUPTED if interrupted else 0
+    for path, write in writers(plotted, options.csv, options.plot, stopped):
+        output.write(path, write, options.json)
+    return output.INTERRUPTED if stopped else 0
 
 
-def varied(text: str) -> tuple[str, list[Any]]:
-    name, _, listed = text.partition("=")
-    return name, [value for value in listed.split(",") if value.strip()]
+def plan_of(
+    world: str, figure: Figure, given: dict[str, Any], reading: dict[str, Any], preset: str | None
+) -> Plan:
+    """From what was typed. This runs any code that it names."""
+    networks = any(name.lower() == "network" for name, _ in figure.vary)
+    asked = with_code({"agent": "dqn"} | given if networks else given)
+    base = settings_for(world, asked | reading, preset)
+    coded = any(is_code(v) for name, values in figure.varied if name in FILES for v in values)
 
+    def named(varied: Varied) -> Varied:
+        name, values = varied
+        if PREFIX + name in sliders_of(base) or (coded and name not in (*FIELDS, *FILES)):
+            return (PREFIX + name if name.isidentifier() else name), values
+        return "network" if name.lower() == "network" else field_named(name).name, values
 
-def arms_of(
-    world: str,
-    name: str,
-    values: list[Any],
-    asked: dict[str, Any],
-    reading: dict[str, Any],
-    preset: str | None,
-) -> list[Arm]:
-    if not values:
-        raise GridplayError("Give --vary once, with a setting and its values, as in alpha=0.1,0.5.")
-    own = {role: asked[role] for role in FILES if role in asked}
-    if name.strip().lower() == "network":
-        asked = {"agent": "dqn"} | asked
-    asked = with_code(asked)
-    base, name = settings_for(world, asked | reading, preset), name.strip()
-    if PREFIX + name in sliders_of(base):
-        name = PREFIX + name
-    elif name != "network":
-        name = field_named(name).name
-    if name in own or (name in asked and name not in FILES):
-        flag = f"--{name}" if name in FILES else field_named(name).flag
-        raise GridplayError(f"{flag} and --vary set the same thing; leave out {flag}.")
+    def loaded(varied: Varied) -> Varied:
+        name, values = varied
+        return name, [_own(name, v, base) if name in FILES and is_code(v) else v for v in values]
+
+    typed = _each(figure, named)
+    for name, _ in typed.vary:
+        if name in given or (name in asked and name not in FILES):
+            flag = f"--{name}" if name in FILES else field_named(name).flag
+            raise GridplayError(f"{flag} and --vary set the same thing; leave out {flag}.")
     for remark in make_world(base).remarks:
         output.note(remark)
-    if name in FILES:
-        values = [_own_arm(name, value, base) if is_code(value) else value for value in values]
-    arms = arms_for(base, name, values, asked, preset)
-    check_sliders(asked, *(arm.settings for arm in arms))
-    return arms
+    figure = parsed(_each(typed, loaded), base.kind)
+    arms = arms_of(base, figure, asked, preset)
+    check_sliders([*asked, *dict(figure.varied)], *(arm.settings for arm in arms))
+    flags = ({"preset": preset} if preset else {}) | reading | given
+    return Plan(figure, arms, _command(world, flags, typed), [world])
 
 
-def _own_arm(role: str, given: Any, base: Settings) -> dict[str, Any]:
-    return with_code({"agent": base.agent, role: given} if role == "network" else {role: given})
+def _each(figure: Figure, change: Callable[[Varied], Varied]) -> Figure:
+    groups = tuple(g._replace(settings=tuple(map(change, g.settings))) for g in figure.groups)
+    return replace(figure, vary=tuple(map(change, figure.vary)), groups=groups)
 
 
-def watch(comparison: Comparison, stop: threading.Event) -> list[ArmResult]:
+def _own(role: str, given: Any, base: Settings) -> dict[str, Any]:
+    agent = {"agent": base.agent} if role == "network" and base.uses_network else {}
+    return with_code({**agent, role: given})
+
+
+def _command(world: str, flags: Mapping[str, Any], figure: Figure) -> str:
+    """Empty where no command line could say it, as for a function that is in no file."""
+    values = [*flags.values(), *(value for _, values in figure.varied for value in values)]
+    if any(callable(value) or isinstance(value, Mapping) for value in values):
+        return ""
+    try:
+        return typed_command(quoted(world), flags, figure)
+    except GridplayError:
+        return ""
+
+
+def run_plan(
+    plan: Plan,
+    workers: int | None,
+    csv: Path | None,
+    plot: Path | None,
+    signals: Sequence[int] = (),
+) -> tuple[Plotted, bool]:
+    """Check where the results go, and get them. Also says whether it was interrupted."""
+    check_target(csv, [".csv"])
+    check_target(plot, PICTURES)
+    check_distinct([csv, plot], plan.inputs)
+    figure = plan.figure
+    comparison = Comparison(plan.arms, figure.seeds, workers, figure.measure, figure.steps)
+    with interrupts.deferred(signals) as stop:
+        results = _watch(comparison, stop)
+    return Plotted(figure, results, comparison.random, plan.command), stop.is_set()
+
+
+def _watch(comparison: Comparison, stop: threading.Event) -> list[ArmResult]:
     """Show progress until it is done or stopped."""
     with output.progress_bar("Comparing") as show:
         while not (comparison.done or stop.is_set()):
@@ -105,30 +152,38 @@ def watch(comparison: Comparison, stop: threading.Event) -> list[ArmResult]:
     return comparison.results()
 
 
-def in_words(results: list[ArmResult]) -> str:
-    rows = [
-        [
-            arm.label,
-            str(arm.seeds),
-            _figure(arm.mean_return, arm.mean_return_margin),
-            _figure(arm.greedy_return, arm.greedy_margin),
-            _figure(arm.gap),
-        ]
-        for arm in results
-    ]
-    return output.table([["", "seeds", "online return", "greedy return", "gap to optimum"], *rows])
+def report_of(plotted: Plotted) -> dict[str, Any]:
+    random = plotted.random
+    return {
+        "measure": plotted.results[0].measure.name,
+        "random_return": random and random.mean_return,
+        "random_steps": random and random.mean_steps,
+        "command": plotted.command or None,
+        "arms": [
+            {key: getattr(arm, key) for key in ARM_KEYS} | {"cut_off": arm.cut_off or None}
+            for arm in plotted.results
+        ],
+    }
 
 
-def _figure(value: float | None, margin: float = math.nan) -> str:
-    if value is None or math.isnan(value):
-        return "-"
-    return f"{value:z.2f}" + ("" if math.isnan(margin) else f" ± {margin:.2f}")
+def in_words(plotted: Plotted) -> str:
+    measure = plotted.results[0].measure
+    form = "z.1%" if measure.share else "z.3f" if measure.name == "error" else "z.2f"
+
+    def estimate(mean: float, margin: float) -> str:
+        return f"{mean:{form}}" + ("" if math.isnan(margin) else f" ± {margin:{form}}")
+
+    labels = [measure.label * (measure.name != "return"), *(r.label for r in plotted.results)]
+    rows = [[label, *row] for label, row in zip(labels, plotted.table(estimate), strict=True)]
+    return "\n".join([output.table(rows), *plotted.remarks("{:z.2f}".format)])
 
 
-def _write(results: list[ArmResult], options: Namespace, interrupted: bool) -> None:
-    csv, plot = sparing(options.csv, interrupted), sparing(options.plot, interrupted)
-    output.write(csv, lambda path: write_csv(path, *comparison_rows(results)), options.json)
-    if plot:
-        from gridplay.app.exports import write_comparison_plot
+def writers(
+    plotted: Plotted, csv: Path | None, plot: Path | None, stopped: bool
+) -> Iterable[tuple[Path, Callable[[Path], None]]]:
+    if csv := sparing(csv, stopped):
+        yield csv, lambda path: write_csv(path, *plotted.rows())
+    if plot := sparing(plot, stopped):
+        from gridplay.app.exports import write_figure
 
-        output.write(plot, partial(write_comparison_plot, results), options.json)
+        yield plot, lambda path: write_figure(plotted, path)

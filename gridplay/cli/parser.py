@@ -64,7 +64,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 def build(asked: str) -> tuple[Parser, dict[str, Parser]]:
     """Only the command that is asked for gets its options, as finding the settings loads NumPy."""
     commands = {}
-    defined = _play, _train, _evaluate, _solve, _compare, _convert, _movie
+    defined = _play, _train, _evaluate, _solve, _compare, _figure, _convert, _movie
     for define in (*defined, *homework.COMMANDS, _leaderboard, _self_test):
         name = define.__name__[1:].replace("_", "-")
         commands[name] = Parser(prog=f"gridplay {name}", description=define.__doc__)
@@ -170,19 +170,45 @@ def _solve(command: Parser) -> None:
 
 
 def _compare(command: Parser) -> None:
-    """Vary one setting over many seeds, on all cores."""
+    """Vary settings over many seeds, on all cores."""
     command.usage = "%(prog)s WORLD --vary SETTING=A,B,... [options]"
     _world(command)
     add = command.add_argument
-    add("--vary", required=True, action="append", metavar="SETTING=A,B", help="such as bins=20,40")
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    add("--vary", metavar="SETTING=A,B", help="such as bins=20,40; once or twice", **repeated)
+    help = 'an arm with several settings, such as "Careful | agent=sarsa epsilon=0.05"; repeat it'
+    add("--arm", metavar="ARM", help=help, **repeated)
+    help = "return, steps, reward, cumulative, error, optimal or action:NAME"
+    add("--measure", type=str.lower, metavar="NAME", help=help)
+    add("--steps", type=whole_number("steps"), metavar="N", help="of a run, for a measure by step")
+    add("--study", action="store_true", help="put the last varied setting along x")
+    add("--log", type=str.lower, choices=("x", "y", "xy"), default="", help="logarithmic axes")
+    add("--y-range", metavar="LOW,HIGH", help="the part of the y axis to draw")
+    add("--title", default="", metavar="TEXT", help="above the picture")
     add("--seeds", type=whole_number("seeds"), default=10, metavar="N", help="default 10")
-    add("--workers", type=whole_number("workers"), metavar="N", help="default one for each core")
-    _file(command, "--csv", "write the curves as CSV")
-    _file(command, "--plot", "draw the curves as a PNG")
-    _json(command)
+    _figure_outputs(command)
     add_setting_flags(command)
     add_own_flags(command)
     command.set_defaults(handler="compare:compare")
+
+
+def _figure(command: Parser) -> None:
+    """Make a figure of the gallery or of a lesson, or list the gallery."""
+    command.usage = "%(prog)s [NUMBER | FILE.lesson] [options]"
+    add = command.add_argument
+    add("name", nargs="?", metavar="NUMBER", help="the book's number, such as 2.2, or a lesson")
+    add("--page", type=whole_number("page", 1), metavar="N", help="default its first figure")
+    add("--seeds", type=whole_number("seeds"), metavar="N", help="default the page's")
+    _figure_outputs(command)
+    command.set_defaults(handler="figure:figure")
+
+
+def _figure_outputs(command: Parser) -> None:
+    help = "default one for each core"
+    command.add_argument("--workers", type=whole_number("workers"), metavar="N", help=help)
+    _file(command, "--csv", "write the curves as CSV")
+    _file(command, "--plot", "draw the curves as a PNG or an SVG")
+    _json(command)
 
 
 def _convert(command: Parser) -> None:

@@ -140,6 +140,7 @@ class ComparisonView:
     seeds: int
     progress: float
     running: bool
+    random: Score | None
 
 
 @dataclass

@@ -160,7 +160,9 @@ class Reporter:
         if comparison is None:
             return None
         results, running = comparison.results(), self.session.comparing
-        return ComparisonView(results, comparison.seeds, comparison.progress, running)
+        return ComparisonView(
+            results, comparison.seeds, comparison.progress, running, comparison.random
+        )
 
     def _busy(self) -> str:
         if self.session.pacer.running and self.session.run.agent.slowed_by == COMPILING:

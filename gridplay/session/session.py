@@ -283,10 +283,11 @@ class Session:
 
     # Comparing
 
-    def compare(self, arms: list[Arm], seeds: int) -> None:
+    def compare(self, arms: list[Arm], seeds: int, measure: str | None, steps: int | None) -> None:
         self.stop_comparing()
         self.pacer.set(self._speed, False)
-        self.comparison, self.comparing = Comparison(arms, seeds), True
+        self.comparison = None  # so that one which is refused leaves no results
+        self.comparison, self.comparing = Comparison(arms, seeds, None, measure, steps), True
 
     def stop_comparing(self) -> None:
         if self.comparison and self.comparing:

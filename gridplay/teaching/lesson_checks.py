@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS
+from gridplay.training.figure_results import Plotted
 
 Facts = dict[str, Any]
 
-MOST_ARMS = 6
 # docs/lessons.md says what each fact means, and app/lesson_progress.py works them out.
 RUN_FACTS = (
     *("finished", "episodes_done", "steps_done", "goals_reached", "rewound"),
@@ -18,6 +18,7 @@ RUN_FACTS = (
     *("games", "wins", "losses", "your_return", "agent_return"),
     *("sweeps_done", "largest_change", "improvements"),
 )
+LINE_FACTS = ("online", "greedy", "average", "final", "lowest", "highest")
 OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
     "<=": operator.le,
@@ -57,10 +58,24 @@ class Check(NamedTuple):
 
 
 def number_names(arms: int) -> set[str]:
-    """The facts and numeric settings of a page that compares this many values, or none."""
+    """The facts and numeric settings of a page that draws this many lines, or none."""
     settings = {name for name, field in FIELDS.items() if field.about.low is not None}
-    by_arm = {f"{kind}_{arm + 1}" for kind in ("online", "greedy") for arm in range(arms)}
+    by_arm = {f"{kind}_{arm + 1}" for kind in LINE_FACTS for arm in range(arms)}
     return {*RUN_FACTS, *settings, *by_arm}
+
+
+def figure_facts(plotted: Plotted) -> Facts:
+    """Those of a finished comparison, for each of its lines. A share is in per cent."""
+    facts: Facts = {"finished": True}
+    for number, line in enumerate(plotted.figure.lines(), 1):
+        arm, y = plotted.results[line.arms[0]], plotted.points(line)[1]
+        known = {"lowest": min(y, default=None), "highest": max(y, default=None)}
+        if not plotted.figure.study:
+            known |= {"average": arm.average, "final": arm.final}
+            known |= {"online": arm.mean_return, "greedy": arm.greedy_return}
+        scale = {name: 100 for name in LINE_FACTS[2:] if arm.measure.share}
+        facts |= {f"{n}_{number}": v and float(v) * scale.get(n, 1) for n, v in known.items()}
+    return facts
 
 
 def parse_check(text: str, arms: int = 0) -> Check:

@@ -11,15 +11,21 @@ from gridplay.settings import FIELDS, Field, Settings, differences, field_named
 from gridplay.settings.fields import discards_learning, field_meant
 from gridplay.settings.presets import as_asked, defaults
 from gridplay.settings.showing import MOST_LANES, Control, Layer, Measure, Screen, Solving, Speed
-from gridplay.teaching.lesson_checks import MOST_ARMS
+from gridplay.teaching.lesson_figure import (
+    FIGURE_WORDS,
+    REPEATED,
+    figure_lines,
+    read_figure,
+    varied_in,
+)
 from gridplay.teaching.lesson_lines import Line, blaming
 from gridplay.teaching.lesson_sweeps import SWEEP_WORDS, read_sweeps, sweep_lines
 from gridplay.training.adjust import with_agent
 from gridplay.training.command import fewest_settings
-from gridplay.training.compare_arms import arms_for
+from gridplay.training.compare_arms import arms_of, parsed
+from gridplay.training.figure import Figure, Varied, listed
 from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world, redescribe
 
-MOST_SEEDS = 1000
 CHOICES = {
     "screen": tuple(screen for screen in get_args(Screen) if screen != "lessons"),
     "steer": get_args(Control),
@@ -30,18 +36,8 @@ CHOICES = {
     "stages": ("yes", "no"),
 }
 # With the settings' names, these are all that a set-up line can start with.
-WORDS = (
-    "world",
-    "map",
-    "preset",
-    "controls",
-    "compare",
-    "race",
-    "seeds",
-    "probe",
-    *CHOICES,
-    *SWEEP_WORDS,
-)
+WORDS: tuple[str, ...] = ("world", "map", "preset", "controls", "race", "probe", "figure", *CHOICES)
+WORDS += (*FIGURE_WORDS, *SWEEP_WORDS)
 
 Entries = dict[str, Line]
 
@@ -60,9 +56,9 @@ class Setup:
     trained: bool = False
     stages: bool = False
     controls: tuple[str, ...] = ()
-    compare: tuple[str, list[Any]] | None = None
-    race: tuple[str, list[Any]] | None = None
-    seeds: int = 10
+    compare: Figure | None = None
+    race: Varied | None = None
+    figure: str = ""  # its name in the gallery
     probe: int | None = None
     solve: Solving | None = None
     sweeps: tuple[int | None, ...] = ()
@@ -70,8 +66,8 @@ class Setup:
 
     @property
     def arms(self) -> int:
-        varied = self.compare or self.race
-        return len(varied[1]) if varied else 0
+        """How many lines it draws."""
+        return len(self.compare.lines() if self.compare else self.race[1] if self.race else ())
 
 
 def read_setup(lines: Sequence[Line], folder: Path, before: Setup | None) -> Setup:
@@ -84,9 +80,14 @@ def read_setup(lines: Sequence[Line], folder: Path, before: Setup | None) -> Set
         raise GridplayError("this page needs a world, as in “world: blobs”.")
     make_world(setup.settings)
     for name, line in entries.items():
-        if name in (*CHOICES, "controls", "seeds", "compare", "race", "probe"):
+        if name in (*CHOICES, "controls", "race", "probe", "figure"):
             with blaming(line):
                 setup = replace(setup, **{name: _shown(name, line.value, setup.settings)})
+    held = frozenset(field_meant(name, setup.settings).name for name in entries.keys() - set(WORDS))
+    if figure := read_figure(lines, setup.settings, held):
+        # With `chart: steps` it is still the return that is measured, for the page's checks.
+        lengths = setup.chart == "steps" and figure.measure in (None, "return")
+        setup = replace(setup, compare=replace(figure, lengths=lengths))
     return _with_screen(replace(setup, **read_sweeps(entries, setup.settings)), entries)
 
 
@@ -97,7 +98,7 @@ def _by_name(lines: Sequence[Line]) -> Entries:
         with blaming(line):
             if line.name not in WORDS:
                 _setting(line.name)
-            if line.name in entries and line.name != "map":
+            if line.name in entries and line.name not in ("map", *REPEATED):
                 raise GridplayError(f"this page sets {line.name} twice; remove one of the two.")
         entries.setdefault(line.name, line)
     if rows := [line.value for line in lines if line.name == "map"]:
@@ -156,40 +157,25 @@ def _carried_on(entries: Entries, before: Setup) -> Setup:
 def _shown(name: str, text: str, settings: Settings) -> Any:
     """The value of a line that is about the screen, not the run."""
     if name == "controls":
-        return tuple(dict.fromkeys(_setting(control).name for control in _listed(text)))
-    if name == "compare":
-        return _comparison(text, settings)
+        return tuple(dict.fromkeys(_setting(control).name for control in listed(text)))
+    if name == "figure":
+        return ("Figure " * text[:1].isdigit() + text[:1].upper() + text[1:])[:40]
     if name == "race":
-        if not 2 <= len(_listed(text.partition("=")[2])) <= MOST_LANES:
+        if not 2 <= len(listed(text.partition("=")[2])) <= MOST_LANES:
             raise GridplayError(
                 f"a race has 2 to {MOST_LANES} values, as in “race: agent = q, sarsa”."
             )
-        return _comparison(text, settings)
+        figure = parsed(Figure((varied_in(text, settings),)), settings.kind)
+        arms_of(settings, figure)  # refuses what cannot be compared
+        return figure.vary[0]
     if name == "probe":
         states = make_world(settings).rows
         if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) >= states:
             raise GridplayError(f"probe must be a state's number, from 0 to {states - 1}.")
         return int(text)
-    if name == "seeds":
-        if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= MOST_SEEDS:
-            raise GridplayError(f"seeds must be a whole number from 1 to {MOST_SEEDS}.")
-        return int(text)
     if text.lower() not in CHOICES[name]:
         raise GridplayError(f"{name} must be one of {', '.join(CHOICES[name])}.")
     return text.lower() == "yes" if "yes" in CHOICES[name] else text.lower()
-
-
-def _comparison(text: str, settings: Settings) -> tuple[str, list[Any]]:
-    name, _, listed = text.partition("=")
-    if not 1 <= len(given := _listed(listed)) <= MOST_ARMS:
-        raise GridplayError(
-            f"compare takes a setting and up to {MOST_ARMS} values, "
-            "as in “compare: agent = q, sarsa”."
-        )
-    varied = field_meant(name, settings)
-    values = [varied.parse(value, settings.kind) for value in given]
-    arms_for(settings, varied.name, values)  # refuses what cannot be compared
-    return varied.name, values
 
 
 def _with_screen(setup: Setup, entries: Entries) -> Setup:
@@ -211,11 +197,6 @@ def _with_screen(setup: Setup, entries: Entries) -> Setup:
     return setup
 
 
-def _listed(text: str) -> list[str]:
-    # Beside semicolons a comma is a decimal comma, and must not split 0,5 into 0 and 5.
-    return [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
-
-
 def setup_lines(setup: Setup) -> list[str]:
     """Lines that read back as this set-up, on any page of any lesson."""
     settings, name = setup.settings, " ".join(setup.settings.world.split())
@@ -223,13 +204,12 @@ def setup_lines(setup: Setup) -> list[str]:
     if settings.source and not (name in TITLES and describe(name) == world):
         world = describe_text(name, settings.source)
         lines += [f"map: {row}".rstrip() for row in settings.source.splitlines()]
-    lines += [f"{key}: {text}" for key, text in fewest_settings(settings, world, "default").items()]
+    asked = fewest_settings(settings, world, "default")
+    held = setup.compare.held & FIELDS.keys() if setup.compare else set()
+    asked = {name: FIELDS[name].shown(settings[name]) for name in sorted(held)} | asked
+    lines += [f"{key}: {text}" for key, text in asked.items()]
     shown = ["screen", *["steer"] * (setup.screen == "play"), "view", "speed", "chart"]
     lines += [f"{word}: {getattr(setup, word)}" for word in shown]
     lines += ["trained: yes"] * setup.trained + ["stages: yes"] * setup.stages
     lines += sweep_lines(setup.solve, setup.sweeps, setup.improve_after)
-    if setup.compare:
-        varied, values = setup.compare
-        listed = ", ".join(FIELDS[varied].shown(value) for value in values)
-        lines += [f"compare: {varied} = {listed}", f"seeds: {setup.seeds}"]
-    return lines
+    return lines + (figure_lines(setup.compare) if setup.compare else [])

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ TASK_WORDS = ("try", "predict", "choice", "check", "then")
 _LIST_ITEM = re.compile(r"([-*+>]|\d{1,3}[.)]) ")
 # Older lessons may start a sentence with these, so they count only with a value of their form.
 _NEWER_WORDS = {"race": r".*=.*", "stages": r"yes|no", "probe": r"\d+"} | SWEEP_WORDS
+_NEWER_WORDS |= {"arm": r".*=.*", "study": r"yes|no", "log": r"x|y|xy", "steps": r"\d+"}
+_NEWER_WORDS |= {"figure": r"(example )?\d+\.\d+", "measure": r"[a-z]+(:\S+)?"}
+_ALSO_PROSE = ("figure", "measure", "steps", "study", "log", "arm")
 HOMEWORK_WORLD = "cliff"  # for an assignment that names none
 
 
@@ -135,6 +138,8 @@ def _page(lines: Sequence[Line], folder: Path, before: Setup | None, words: Sequ
     if "test" in words and not before and not {"world", "map"} & {line.name for line in setup}:
         setup.append(heading._replace(name="world", value=HOMEWORK_WORLD))
     page = Page(heading.text.strip("# \t"), read_setup(setup, folder, before))
+    if page.setup.compare:
+        page.setup = replace(page.setup, compare=replace(page.setup.compare, title=page.title))
     for block in _blocks(body, words):
         with blaming(block):
             _add(page, block)
@@ -167,7 +172,8 @@ def _sets_up(line: Line, above: Line) -> bool:
 
 def _refuse_setup(lines: Sequence[Line]) -> None:
     for line in lines:
-        if _is_known(line) and _is_terse(line):
+        # A caption such as “Figure: 2.2” was prose before these were words.
+        if _is_known(line) and _is_terse(line) and line.name not in _ALSO_PROSE:
             with blaming(line):
                 raise GridplayError(f"move {line.name} to just under its page's “# Title”.")
 

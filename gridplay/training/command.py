@@ -21,17 +21,13 @@ def command_for(settings: Settings, file: Path | None = None) -> str:
 
     `file` holds its map or matrix.
     """
-    if file:
-        settings = changed(settings, {"world": file.name})
-    elif settings.world in TITLES and not is_built_in(settings):
-        raise GridplayError("A command cannot name a painted map; save the map and open it first.")
+    settings, name = named_world(settings, file)
     world = redescribe(settings)
     flags = min((_flags(settings, world, name) for name in preset_names(settings.world)), key=len)
-    name = f"./{settings.world}" if settings.world.startswith("-") else settings.world
     for role, key in FILES.items():
         # An agent's file brings its own policy, unless another is named.
         if settings[key] and not (role == "policy" and settings[key] == settings.agent_file):
-            flags = re.sub(rf" --{role} \S+", "", flags) + f" --{role} {_quoted(settings[key])}"
+            flags = re.sub(rf" --{role} \S+", "", flags) + f" --{role} {quoted(settings[key])}"
     if settings.agent_file and settings.policy_file == settings.agent_file:
         flags = re.sub(r" --policy \S+", "", flags)
     elif settings.agent_file and " --policy " not in flags:
@@ -41,7 +37,17 @@ def command_for(settings: Settings, file: Path | None = None) -> str:
         for n, v in settings.owned.items()
         if n.startswith(PREFIX)
     )
-    return f"gridplay train {_quoted(str(file or name))}{_reading(settings, file)}{flags}"
+    return f"gridplay train {name}{flags}"
+
+
+def named_world(settings: Settings, file: Path | None) -> tuple[Settings, str]:
+    """The settings with the world under the name that a command gives it, and those words."""
+    if file:
+        settings = changed(settings, {"world": file.name})
+    elif settings.world in TITLES and not is_built_in(settings):
+        raise GridplayError("A command cannot name a painted map; save the map and open it first.")
+    name = f"./{settings.world}" if settings.world.startswith("-") else settings.world
+    return settings, quoted(str(file or name)) + _reading(settings, file)
 
 
 def _reading(settings: Settings, file: Path | None) -> str:
@@ -86,7 +92,7 @@ def fewest_settings(settings: Settings, world: dict[str, Any], preset: str) -> d
     return {name: FIELDS[name].shown(asked[name]) for name in first}
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     windows = sys.platform == "win32"
     # No quotes keep these as text in both of Windows's shells.
     if not name.isprintable() or (windows and re.search(r'["“”„%!$`]', name)):

@@ -11,13 +11,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from gridplay.agents.base import Score
 from gridplay.declare import MOST_EPISODES
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, Settings
+from gridplay.settings.fields import OF_THE_WORLD
 from gridplay.settings.own import files_of
 from gridplay.solving.solver import best_return
-from gridplay.training.compare_arms import MOST_ARMS, Arm, arms_for
-from gridplay.training.compare_results import ArmResult, comparison_rows, summarise
+from gridplay.training.compare_arms import Arm, arms_for
+from gridplay.training.compare_results import ArmResult, summarise
 from gridplay.training.compare_trials import (
     Plan,
     Trial,
@@ -27,11 +29,13 @@ from gridplay.training.compare_trials import (
     steps_in_a_run,
     world_for,
 )
+from gridplay.training.figure import MOST_ARMS
 from gridplay.training.measures import MEASURES, measure_in, usual_measure
+from gridplay.training.scoring import random_score
 from gridplay.training.trial_process import TrialProcess
 from gridplay.worlds.catalog import make_world
 
-__all__ = ["Arm", "ArmResult", "Comparison", "arms_for", "comparison_rows"]
+__all__ = ["Arm", "ArmResult", "Comparison", "arms_for"]
 
 MOST_SEEDS = 10_000
 MOST_WORKERS = 256
@@ -78,6 +82,7 @@ class Comparison:
         self._cancelled = False
         self._trials: list[dict[int, Trial | None]] = [{} for _ in arms]
         self._optima: list[float | None] = [None for _ in arms]
+        self.random: Score | None = None  # what random play earns, if the arms share their world
         self._shares: dict[int, float] = {}  # how many seeds each thread has got through in its job
         self._finished: list[int] = []  # the seeds in each job that is done
         self._summaries: dict[int, tuple[int, ArmResult]] = {}
@@ -161,6 +166,8 @@ class Comparison:
             world = make_world(settings)  # as it is when the greedy scores are taken
             last = make_world(world.settings_after_change(settings)) if world.changes_at else world
             self._optima[arm] = best_return(last)
+            if not arm and len({tuple(s[n] for n in OF_THE_WORLD) for _, s in self.arms}) == 1:
+                self.random = random_score(last)
             return
         plan, settings = self._whole_plan(process), replace(settings, seed=settings.seed + ks[0])
         report = functools.partial(self._report, len(ks))

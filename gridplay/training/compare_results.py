@@ -4,7 +4,6 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -109,15 +108,3 @@ def summarise(
         greedy_steps=steps[0],
         cut_off=max((trial.cut_off for trial in trials), default=0),
     )
-
-
-def comparison_rows(results: Sequence[ArmResult]) -> tuple[list[str], list[list[Any]]]:
-    """A header, and one row for each point of each arm's curve."""
-    header = ["arm", "seeds", "episode", "mean_return", "low", "high", "mean_steps"]
-    rows = []
-    for arm in results:
-        columns = (arm.episodes, arm.mean, arm.low, arm.high, arm.lengths)
-        for episode, mean, low, high, steps in zip(*(c.tolist() for c in columns), strict=True):
-            band = (low, high) if arm.seeds > 1 else ("", "")
-            rows.append([arm.label, arm.seeds, episode, mean, *band, steps])
-    return header, rows

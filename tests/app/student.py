@@ -1,10 +1,13 @@
 """What a student does on each page of the shipped lessons, by keys and clicks."""
 
 import os
+import time
 
 import numpy as np
 import pygame
 
+from gridplay.app import teaching
+from gridplay.app.commands import COMMANDS
 from gridplay.directions import STRAIGHT
 from gridplay.worlds.base import CONTINUES
 from gridplay.worlds.blobs import distance, pieces
@@ -46,7 +49,25 @@ ANSWERS = {
     "Until nothing changes": "At about −22",
     "Policy iteration": "Fewer than 5",
     "Value iteration": "16",
+    "How much to explore": "ε = 0.1",
+    "Upper confidence": "UCB",
+    "Each at its best": "UCB's",
+    "TD against Monte Carlo": "TD",
+    "Returns are noisy": "SARSA",
+    "The best n": "About 4",
+    "Two tables, less bias": "Nearly always",
+    "Planning saves steps": "50 planning steps",
+    "The way is blocked": "Dyna-Q+",
+    "A shortcut opens": "Dyna-Q+'s",
+    "Eight coarse grids": "Yes",
+    "Tiles up the mountain": "0.5",
+    "REINFORCE's step size": "α = 2⁻¹³",
+    "A baseline": "With a baseline",
 }
+# Enough for a figure's answer to come out, which keeps the default tests short.
+FEWER_SEEDS = {"The best n": 10, "Two tables, less bias": 300, "Tiles up the mountain": 3}
+FEWER_SEEDS |= dict.fromkeys(["The way is blocked", "A shortcut opens", "Returns are noisy"], 6)
+FEWER_SEEDS |= dict.fromkeys(["REINFORCE's step size", "A baseline", "Planning saves steps"], 6)
 
 
 def press(robot, *keys):
@@ -62,15 +83,39 @@ def until_done(robot, act, most=2000):
         act(robot)
 
 
+def wait_unseen(robot, condition):
+    """As `wait_for`, but drawing only now and then, since frames are most of what a page costs."""
+    model, began = robot.model, time.monotonic()
+    drawn = began
+    while not (model.link.settled and condition()):
+        assert time.monotonic() < began + 240, robot.texts
+        model.link.client.arrival.wait(0.02)
+        robot.shell.wants_frame()
+        model.keep_consistent()
+        teaching.follow_lesson(model)
+        if time.monotonic() > drawn + 0.5:
+            robot.draw()
+            drawn = time.monotonic()
+        time.sleep(min((time.monotonic() - began) / 10, 0.1))  # so fewer snapshots are made
+
+
 def run(robot):
     if robot.model.screen in ("train", "race", "solve"):
         robot.press("4")
     robot.press("space")
-    robot.wait_for(lambda: robot.model.lesson.done)
+    wait_unseen(robot, lambda: robot.model.lesson.done)
 
 
 def step(robot):
-    until_done(robot, lambda robot: press(robot, "n"))
+    def again(robot):
+        COMMANDS["one step"].do(robot.model)
+        wait_unseen(robot, lambda: not (robot.snapshot.scoring or robot.model.link.busy))
+        teaching.follow_lesson(robot.model)
+
+    for _ in range(3):
+        if not robot.model.lesson.done:
+            press(robot, "n")
+    until_done(robot, again)
 
 
 def walk(route):
@@ -141,7 +186,7 @@ def lower_gamma(robot):
 
 
 TASKS = {
-    "Figure 4.1: evaluating a policy": lower_gamma,
+    "Evaluating a policy": lower_gamma,
     "One sweep by hand": step,
     "States and actions": walk("ddrrrurrrrruuu"),
     "Rewards": play(to_the_food),
@@ -160,6 +205,9 @@ TASKS = {
     "Pinning V down": step,
     "The deep sea": walk("r" * 20),
     "Ten opinions": step,
+    "Pull the arms": lambda robot: until_done(robot, lambda robot: press(robot, "1")),
+    "From whole episodes": step,
+    "From the next guess": step,
 }
 
 
@@ -168,10 +216,10 @@ def do_page(robot):
     page = robot.model.lesson.page
     if page.choices:
         robot.click(ANSWERS[page.title])
-    if page.setup.compare and page.setup.settings.uses_network and not LONG:
-        robot.press("space")
-        robot.model.comparing.seeds = 3  # to keep the default tests short; Run would reset it
-        robot.wait_for(lambda: robot.model.lesson.done)
+    few = 3 if page.setup.settings.uses_network else FEWER_SEEDS.get(page.title)
+    if page.setup.compare and few and not LONG:
+        robot.model.comparing.change(seeds=few)
+        run(robot)
     else:
         TASKS.get(page.title, run)(robot)
     robot.settle()

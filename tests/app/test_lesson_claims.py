@@ -5,12 +5,13 @@ import pytest
 
 from gridplay.directions import STRAIGHT
 from gridplay.settings import changed
+from gridplay.teaching.lesson_checks import figure_facts
 from gridplay.teaching.lessons import read_lesson, shipped_lessons
-from gridplay.training.compare_arms import arms_for
-from gridplay.training.compare_results import summarise
-from gridplay.training.compare_trials import run_trial
+from gridplay.training.compare import Comparison
+from gridplay.training.compare_arms import arms_for, arms_of
 from gridplay.training.curves import trend_of
 from gridplay.training.episode import Episode
+from gridplay.training.figure_results import Plotted
 from gridplay.training.run import Run
 from gridplay.worlds.base import CONTINUES, FAILED
 from tests.app.student import ANSWERS, LONG, after_the_blob
@@ -25,7 +26,8 @@ def seeded(title):
     count = (6 if slow else 30) if LONG else (1 if slow else 3)
     if settings.uses_network and PAGES[title].setup.compare:
         count = 3  # each is several runs
-    return [changed(settings, {"seed": 1000 * (k + 1)}) for k in range(count)]
+    apart = max(1000, figure.seeds if (figure := PAGES[title].setup.compare) else 0)
+    return [changed(settings, {"seed": apart * (k + 1)}) for k in range(count)]
 
 
 def trained(settings):
@@ -61,13 +63,12 @@ def facts_by_steps(settings, check):
     return facts
 
 
-def facts_compared(settings, setup):
-    facts = {"finished": True}
-    for number, arm in enumerate(arms_for(settings, *setup.compare), 1):
-        seeds = (changed(arm.settings, {"seed": settings.seed + k}) for k in range(setup.seeds))
-        result = summarise(arm.label, [run_trial(one, lambda _: None) for one in seeds], None)
-        facts |= {f"online_{number}": result.mean_return, f"greedy_{number}": result.greedy_return}
-    return facts
+def facts_compared(settings, figure):
+    comparison = Comparison(
+        arms_of(settings, figure), figure.seeds, None, figure.measure, figure.steps
+    )
+    comparison.wait()
+    return figure_facts(Plotted(figure, comparison.results()))
 
 
 def test_every_prediction_has_an_expected_answer():
@@ -79,9 +80,11 @@ def test_the_explained_answer_is_the_one_that_comes_true(title):
     page = PAGES[title]
     if page.setup.compare and page.setup.settings.uses_network and not LONG:
         pytest.skip("slow; without GRIDPLAY_LONG=1, test_lessons.py compares these on three seeds")
+    if page.setup.compare and page.setup.compare.measure and not LONG:
+        pytest.skip("a mean over many seeds already; test_lessons.py makes it on the page's own")
     for settings in seeded(title):
         if page.setup.compare:
-            facts = facts_compared(settings, page.setup)
+            facts = facts_compared(settings, page.setup.compare)
         elif page.setup.race:
             lanes = [facts_at_the_end(arm.settings) for arm in arms_for(settings, *page.setup.race)]
             facts = {f"online_{number}": lane["online"] for number, lane in enumerate(lanes, 1)}

@@ -1,5 +1,7 @@
 """The shipped lessons in the real app, and how pages turn."""
 
+from dataclasses import replace
+
 import pygame
 import pytest
 
@@ -7,7 +9,7 @@ from gridplay.app import teaching
 from gridplay.app.panels.lesson import OUTCOME
 from gridplay.teaching.lessons import read_lesson, shipped_lessons
 from tests.app.layout_check import faults
-from tests.app.student import ANSWERS, do_page, press, run
+from tests.app.student import ANSWERS, do_page, press, run, wait_unseen
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def begin(robot, tmp_path):
 
 
 def ready(robot):
-    robot.wait_for(lambda: robot.model.lesson.stage == "ready")
+    wait_unseen(robot, lambda: robot.model.lesson.stage == "ready")
     robot.settle()
     robot.draw()
     return robot.model.lesson
@@ -163,5 +165,6 @@ def test_a_faulty_lesson_leaves_the_open_one_alone(robot, begin):
 def test_the_window_saved_as_a_page_comes_back(robot, begin, tmp_path):
     begin("# A\nworld: maze\nalpha: 0.3\ncompare: gamma = 0.5, 0.9\nseeds: 3\nchart: steps")
     saved = robot.model.lesson.page.setup
+    saved = replace(saved, compare=replace(saved.compare, title="New page"))
     teaching.save_page(robot.model, tmp_path / "saved.lesson")
     assert read_lesson(tmp_path / "saved.lesson").pages[0].setup == saved

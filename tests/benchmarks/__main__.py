@@ -13,6 +13,7 @@ USUAL = {
     "tabular": ["tabular"],
     "defaults": ["defaults"],
     "compare": ["compare"],
+    "gallery": ["gallery"],
     "scaling": ["scaling"],
     "solver": ["solver"],
     "sweeps": ["sweeps"],

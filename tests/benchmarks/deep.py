@@ -16,7 +16,7 @@ import numpy as np
 
 from gridplay.agents.inside import Wish
 from gridplay.teaching.lessons import read_lesson, shipped_lessons
-from gridplay.training.compare_arms import arms_for
+from gridplay.training.compare_arms import arms_of
 from tests.benchmarks.compare import compared
 from tests.benchmarks.dqn import FIRST_SEED, new_run
 from tests.benchmarks.measure import TO_THE_END, row, seconds
@@ -123,7 +123,7 @@ def cart_pole():
 def lessons():
     for page in (page for path in shipped_lessons() for page in read_lesson(path).pages):
         if page.setup.compare and page.setup.settings.uses_network:
-            arms, began = arms_for(page.setup.settings, *page.setup.compare), time.perf_counter()
+            arms, began = arms_of(page.setup.settings, page.setup.compare), time.perf_counter()
             scores = [f"{arm.label} {arm.greedy_return:.1f}" for arm in compared(arms, 10, 2)]
             spent = time.perf_counter() - began
             row(f"{page.title}, 2 × 10 seeds (target 30 s)", f"{spent:.0f} s: {', '.join(scores)}")

@@ -23,6 +23,7 @@ from gridplay.app.model import Model
 from gridplay.app.racing import OFFERS
 from gridplay.app.shell import Shell
 from gridplay.files.preferences import Preferences, write_preferences
+from gridplay.training.figure import Figure
 from gridplay.worlds.catalog import settings_for
 from tests.benchmarks.measure import open_floor, row
 
@@ -190,7 +191,7 @@ def tabular(session):
 
     session.start(settings_for("cliff", {"alpha": 0.5, "episodes": 500}), running=False)
     model.show("compare")
-    model.comparing.set_up(model.settings, "agent", ["q", "sarsa"], 100)
+    model.comparing.set_up(model.settings, Figure((("agent", ["q", "sarsa"]),), seeds=100))
     model.comparing.start()
     times = []
     for epsilon in (0.11, 0.12, 0.09, 0.08, 0.1):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from gridplay.errors import GridplayError
 from gridplay.folders import ASSETS
 from gridplay.settings import FIELDS, changed
-from gridplay.teaching.lesson_checks import MOST_ARMS, RUN_FACTS, parse_check
+from gridplay.teaching.lesson_checks import LINE_FACTS, RUN_FACTS, parse_check
 from gridplay.teaching.lesson_setup import WORDS, Setup
 from gridplay.teaching.lessons import (
     LARGEST_FILE,
@@ -14,9 +14,15 @@ from gridplay.teaching.lessons import (
     read_lesson,
     shipped_lessons,
 )
+from gridplay.training.figure import Figure, Group
 from gridplay.worlds.catalog import TITLES, settings_for
 from gridplay.worlds.grid_map import GridMap
 
+STUDY = Figure(
+    (("alpha", [0.1, 1 / 3]),),
+    (Group("On: policy", (("agent", ["sarsa"]), ("gamma", [0.9]))), Group("", (("gamma", [1]),))),
+    *(77, "cumulative", 500, True, "xy", (0.5, 9), "New page"),
+)
 CLEAN = """title: Cliffs
 about: Two pages.
 
@@ -66,8 +72,8 @@ def test_a_clean_lesson(read):
     assert (first.task, first.then) == ("Predict: Which path?", "It scored {greedy}.")
     assert [choice.text for choice in first.choices] == ["Edge", "Safe"]
     assert first.check == parse_check("finished")
-    assert (second.setup.screen, second.setup.seeds) == ("compare", 5)
-    assert second.setup.compare == ("agent", ["q", "sarsa"])
+    assert (second.setup.screen, second.setup.compare.seeds) == ("compare", 5)
+    assert second.setup.compare.vary == (("agent", ["q", "sarsa"]),)
     assert second.setup.controls == ()
 
 
@@ -120,8 +126,13 @@ def test_as_people_type_it(read, text):
         ("greedy < -13", "agent = ppo", 17, "one of q"),
         ("greedy < -13", "__import__('os').getcwd()", 17, "cannot use"),
         ("{greedy}", "{gredy}", 18, "'gredy'"),
-        ("agent = q, sarsa", "agent", 22, "up to 6 values"),
-        ("agent = q, sarsa", "alpha = .1, .2, .3, .4, .5, .6, .7", 22, "up to 6 values"),
+        ("agent = q, sarsa", "agent", 22, "its values"),
+        ("agent = q, sarsa", "alpha = " + ".1, " * 21, 22, "at most 20"),
+        ("seeds: 5", "measure: eror", 23, "no measure"),
+        ("seeds: 5", "log: z", 23, "one of x"),
+        ("seeds: 5", "y range: 2, 1", 23, "lower number"),
+        ("seeds: 5", "arm: A | agent=evil.py", 23, "must be one of"),
+        ("alpha: 0.4", "study: yes", 6, "needs a “compare:”"),
         ("agent = q, sarsa", "alpha = 0,1; 1", 22, "'0,1'"),
         ("agent = q, sarsa", "bins = 10, 20", 22, "only for"),
         ("seeds: 5", "seeds: 0", 23, "whole number"),
@@ -218,11 +229,11 @@ SOFT = {"policy": "epsilon-soft", "epsilon": 0.7, "epsilon_until": 300}
         Setup(settings_for("blobs", preset="tutorial"), screen="play", steer="enemy", trained=True),
         Setup(settings_for("maze", SOFT), view="visits", speed="step", chart="steps"),
         Setup(settings_for("deep-sea", {"agent": "bootstrapped-dqn", "double": False, "seed": 7})),
-        Setup(settings_for("cliff"), screen="compare", compare=("alpha", [0.1, 1 / 3]), seeds=77),
+        Setup(settings_for("cliff"), screen="compare", compare=STUDY),
         Setup(
             settings_for("rooms", {"agent": "dqn"}),
             screen="compare",
-            compare=("replay", [True, False]),
+            compare=Figure((("replay", [True, False]),), title="New page"),
         ),
     ],
     ids=lambda setup: setup.settings.world,
@@ -235,7 +246,7 @@ def test_a_saved_page_reads_back(tmp_path, setup):
     assert path.read_text(encoding="utf-8").startswith(CLEAN)
     assert page.setup.settings.world == setup.settings.world
     assert counting(page.setup.settings) == counting(setup.settings)
-    for name in ("screen", "steer", "view", "speed", "chart", "trained", "compare", "seeds"):
+    for name in ("screen", "steer", "view", "speed", "chart", "trained", "compare"):
         assert getattr(page.setup, name) == getattr(setup, name)
 
 
@@ -271,12 +282,20 @@ def test_a_page_is_not_added_where_it_would_not_open(tmp_path, text):
     assert path.read_text() == text
 
 
+def test_prose_that_starts_with_a_newer_word_is_still_prose(read):
+    prose = ["Figure: 2.2", "Steps: 15", "Measure: carefully", "Arm: the robot's", "Log: y"]
+    assert (
+        read("# A\nworld: cliff\n\nWords.\n\n" + "\n\n".join(prose)).pages[0].paragraphs[1:]
+        == prose
+    )
+
+
 def test_the_shipped_lessons_keep_their_shape():
     lessons = [read_lesson(path) for path in shipped_lessons()]
-    assert len(lessons) == 11
+    assert len(lessons) == 19
     for lesson in lessons:
         assert len(lesson.title) <= 30 and 0 < len(lesson.about) <= 95
-        assert 3 <= len(lesson.pages) <= 6
+        assert 2 <= len(lesson.pages) <= 6
         for page in lesson.pages:
             assert page.paragraphs and page.task and page.check and page.then
             assert all(len(choice.text) <= 28 for choice in page.choices)
@@ -284,6 +303,6 @@ def test_the_shipped_lessons_keep_their_shape():
 
 def test_the_guide_lists_every_word_and_its_example_opens(read):
     guide = (ASSETS.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
-    for name in (*WORDS, *RUN_FACTS, f"online_{MOST_ARMS}", f"greedy_{MOST_ARMS}"):
+    for name in (*WORDS, *RUN_FACTS, *(f"{name}_1" for name in LINE_FACTS)):
         assert f"`{name}`" in guide
     assert len(read(guide.split("```")[1]).pages) == 2

@@ -10,8 +10,10 @@ import pytest
 
 from gridplay.agents.tabular import TabularAgent
 from gridplay.errors import Diverged, GridplayError
-from gridplay.training.compare import Arm, Comparison, arms_for, comparison_rows
+from gridplay.training.compare import Arm, Comparison, arms_for
 from gridplay.training.compare_results import mean_and_margin, student_t
+from gridplay.training.figure import Figure
+from gridplay.training.figure_results import Plotted
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
 
@@ -24,6 +26,10 @@ def finished(arms, seeds, workers=None):
     comparison.wait()
     assert (comparison.error, comparison.done, comparison.progress) == (None, True, 1)
     return comparison.results()
+
+
+def comparison_rows(results):
+    return Plotted(Figure(), results).rows()
 
 
 def eventually(condition):
@@ -159,8 +165,8 @@ def test_a_network_arm_takes_its_own_defaults_in_the_same_world():
         ("bins", [20], 1, "only for mountain-car"),
         ("seed", [1], 1, "share the seed"),
         ("alpha", [2], 1, "from 0 to 1"),
-        ("alpha", [0.1] * 401, 1, "at most 400"),
-        ("alpha", [], 1, "from 1 to 400"),
+        ("alpha", [0.1] * 401, 1, "at most 20"),
+        ("alpha", [], 1, "values to vary"),
         ("alpha", [0.1], 0, "10,000 seeds"),
         ("alpha", [0.1], 10_001, "10,000 seeds"),
     ],

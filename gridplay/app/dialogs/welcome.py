@@ -34,7 +34,7 @@ def draw_welcome(model: Model, ui: Ui) -> bool:
     ):
         model.set_running(True)
     elif tile(
-        ui, lessons, "Lessons", "Ten short guided lessons, from one update to learning from pixels."
+        ui, lessons, "Lessons", "Short guided lessons, from bandits to learning from pixels."
     ):
         model.show("lessons")
     elif not cancelled(ui, row, "Close"):

@@ -78,13 +78,16 @@ class Canvas:
         anchor: str = "midleft",
         width: float | None = None,
     ) -> FRect:
-        pixels = self._font_pixels(size)
-        if width is not None:
-            whole, smallest = text, self._font_pixels(min(size * 0.76, 10))
-            text, pixels = fonts.fitted(text, face, pixels, smallest, self.pixels(width))
-            self.shortened += [text] * (text != whole)
-        picture = fonts.rendered(text, face, pixels, colour or self.theme.text)
-        return self._write(text, picture, at, anchor)
+        shown, pixels = self._fitted(text, size, face, width)
+        self.shortened += [shown] * (shown != text)
+        picture = fonts.rendered(shown, face, pixels, colour or self.theme.text)
+        return self._write(shown, picture, at, anchor)
+
+    def _fitted(self, text: str, size: float, face: Face, width: float | None) -> tuple[str, int]:
+        pixels, smallest = self._font_pixels(size), self._font_pixels(min(size * 0.76, 10))
+        if width is None:
+            return text, pixels
+        return fonts.fitted(text, face, pixels, smallest, self.pixels(width))
 
     def label(
         self,
@@ -157,6 +160,7 @@ class Canvas:
         pygame.draw.rect(self.surface, colour, area, self.pixels(width), self.pixels(radius))
 
     def rule(self, left: float, right: float, y: float, colour: str | None = None) -> None:
+        y = round(y * self.scale) / self.scale  # or both of its edges may round to the same row
         self.fill(
             FRect(left, y, right - left, self.pixels(1) / self.scale), colour or self.theme.line
         )

@@ -12,6 +12,7 @@ from gridplay.app.panels.buttons import command_button
 from gridplay.app.panels.code import draw_code, draw_marks
 from gridplay.app.panels.settings import draw_setting
 from gridplay.app.views.prose import Prose
+from gridplay.settings import Field
 from gridplay.settings.fields import field_meant
 from gridplay.settings.own import files_of
 
@@ -63,15 +64,22 @@ def _draw_page(ui: Ui, model: Model, column: FRect, progress: LessonProgress, si
         draw_marks(ui, model, column, progress)
     if files_of(model.settings):
         draw_code(ui, model, column)
-    for name in page.setup.controls:
-        if (field := field_meant(name, model.panel_settings)).applies(model.panel_settings):
-            draw_setting(ui, model, column, field)
+    for field in controls_of(model, progress):
+        draw_setting(ui, model, column, field)
     if progress.revealed:
         _draw_outcome(ui, column, progress, size - 1)
         return
     _draw_choices(ui, column, progress)
     if progress.done:
         command_button(ui, model, cut_top(column, 28, 4), "reveal", primary=True)
+
+
+def controls_of(model: Model, progress: LessonProgress) -> list[Field]:
+    """Those of the page's controls that matter to the run, or to some arm."""
+    settings = model.panel_settings
+    users = model.comparing.users if model.screen == "compare" else [settings]
+    fields = [field_meant(name, settings) for name in progress.page.setup.controls]
+    return [field for field in fields if any(map(field.applies, users))]
 
 
 def explanation(canvas: Canvas, progress: LessonProgress, width: float, size: float) -> Prose:

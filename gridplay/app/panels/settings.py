@@ -1,6 +1,6 @@
 """The settings, with the rare ones folded away."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from pygame import FRect
@@ -34,13 +34,17 @@ USED = {
 
 
 def draw_settings(
-    ui: Ui, model: Model, column: FRect, without: str = "", arms: Sequence[Settings] = ()
+    ui: Ui,
+    model: Model,
+    column: FRect,
+    without: Collection[str] = (),
+    arms: Sequence[Settings] = (),
 ) -> None:
-    """`without` is the setting that a comparison varies, and `arms` are what that leads to."""
+    """`without` are the settings that a comparison varies, and `arms` what that leads to."""
     canvas, settings = ui.canvas, model.panel_settings
 
     def group(name: str) -> list[Field]:
-        hidden = (without, *(BINS if settings.uses_network else ()))
+        hidden = (*without, *(BINS if settings.uses_network else ()))
         fields = (f for f in FIELDS.values() if f.about.group == name and f.name not in hidden)
         ordered = sorted(fields, key=lambda f: f.name not in ("agent", "alpha", "learning_rate"))
         users = [settings] if name == "schedule" else arms or [settings]

@@ -1,48 +1,50 @@
-"""The list of lessons."""
+"""The lessons by chapter, above the gallery of the book's figures."""
 
-import functools
+import itertools
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from pygame import FRect
 
 from gridplay.app import documents, teaching
-from gridplay.app.kit.layout import centred, columns, cut_left, cut_right, cut_top, inset
+from gridplay.app.kit.layout import (
+    centred,
+    columns,
+    cut_bottom,
+    cut_left,
+    cut_right,
+    cut_top,
+    inset,
+)
 from gridplay.app.kit.ui import Ui
 from gridplay.app.kit.widgets import Option, button, dropdown
 from gridplay.app.model import Model
-from gridplay.teaching.lessons import Lesson, read_lesson, shipped_assignments, shipped_lessons
+from gridplay.teaching.gallery import chapters, gallery
+from gridplay.teaching.lessons import Lesson, shipped_assignments
+
+Chapter = tuple[str, list[Lesson]]
+COLUMNS, HEADING, TILE, GAP = 4, 28, 74, 6
 
 
-@functools.cache
-def _lessons() -> list[tuple[Path, Lesson]]:
-    return [(path, read_lesson(path)) for path in shipped_lessons()]
-
-
-def tile(ui: Ui, rect: FRect, title: str, text: str, badge: str = "") -> bool:
+def tile(ui: Ui, rect: FRect, title: str, text: str) -> bool:
     """A large button with a title and a sentence."""
-    canvas, theme = ui.canvas, ui.canvas.theme
-    touch = ui.touch(title, rect, f"Start “{title}”.", hover_tip=False)
-    canvas.box(
-        rect,
-        theme.hover if touch.hovered else theme.card,
-        theme.accent if touch.hovered else theme.line,
-        10,
-    )
+    canvas, clicked = ui.canvas, _panel(ui, rect, title, f"Start “{title}”.", False)
     inside = inset(rect, 16, 12)
-    head = cut_top(inside, 28, 6)
-    if badge:
-        disc = cut_left(head, 28, 10)
-        canvas.shape("dot", disc.center, 28, theme.accent)
-        canvas.text(badge, disc.center, 14, theme.on_accent, "bold", "center")
-    canvas.label(head, title, 16, face="bold")
-    canvas.paragraph(text, inside.topleft, inside.width, 13.5, theme.muted)
+    canvas.label(cut_top(inside, 28, 6), title, 16, face="bold")
+    canvas.paragraph(text, inside.topleft, inside.width, 13.5, canvas.theme.muted)
+    return clicked
+
+
+def _panel(ui: Ui, rect: FRect, name: str, tip: str, hover_tip: bool) -> bool:
+    theme, touch = ui.canvas.theme, ui.touch(name, rect, tip, hover_tip)
+    fill, edge = (theme.hover, theme.accent) if touch.hovered else (theme.card, theme.line)
+    ui.canvas.box(rect, fill, edge, 10)
     return touch.clicked
 
 
 def draw_lessons(ui: Ui, model: Model, rect: FRect) -> None:
-    canvas, area = ui.canvas, centred(rect, min(rect.width - 16, 1240), min(rect.height, 480))
-    head = cut_top(area, 44, 10)
+    canvas, area = ui.canvas, centred(rect, min(rect.width - 16, 1240), min(rect.height, 660))
+    head = cut_top(area, 36, 2)
     if button(
         ui,
         centred(cut_right(head, 160, 10), 160, 32),
@@ -57,8 +59,56 @@ def draw_lessons(ui: Ui, model: Model, rect: FRect) -> None:
     cut_left(head, canvas.text("Lessons", head.midleft, 22, face="bold").width, 16)
     hint = "Each takes under five minutes. Page Up and Page Down, or a clicker, turn the pages."
     canvas.text(hint, (head.left, head.centery + 3), 13.5, canvas.theme.muted, width=head.width)
-    height = (area.height - 24) / 3
-    places = [place for _ in range(3) for place in columns(cut_top(area, height, 12), 4, 12)]
-    for number, ((path, lesson), place) in enumerate(zip(_lessons(), places, strict=False), 1):
-        if tile(ui, place, lesson.title, lesson.about, str(number)):
-            teaching.begin_lesson(model, path)
+    _draw_gallery(ui, model, cut_bottom(area, HEADING + 68, 2))
+    packed = _packed(list(chapters().items()))
+    height = min((area.height - HEADING * len(own)) / _count(own) for own in packed) - GAP
+    for own, column in zip(packed, columns(area, COLUMNS, 12), strict=True):
+        for title, lessons in own:
+            canvas.label(cut_top(column, HEADING), title, 13.5, canvas.theme.accent, "bold")
+            for lesson in lessons:
+                if _lesson_tile(ui, cut_top(column, min(height, TILE), GAP), lesson):
+                    model.lesson = None
+                    teaching.turn_to(model, lesson, 0)
+
+
+def _count(own: Sequence[Chapter]) -> int:
+    return sum(len(lessons) for _, lessons in own)
+
+
+def _packed(listed: list[Chapter]) -> list[list[Chapter]]:
+    """In order, and cut into columns so that the tallest is as short as it can be."""
+    ways = (
+        [listed[a:b] for a, b in itertools.pairwise((0, *cuts, len(listed)))]
+        for cuts in itertools.combinations(range(1, len(listed)), COLUMNS - 1)
+    )
+    return min(ways, key=lambda way: max(HEADING * len(c) + (TILE + GAP) * _count(c) for c in way))
+
+
+def _lesson_tile(ui: Ui, rect: FRect, lesson: Lesson) -> bool:
+    """In a small window its sentence becomes its tooltip."""
+    canvas, inside = ui.canvas, inset(rect, 12, 6)
+    roomy = rect.height >= 68 and rect.width >= 290
+    clicked = _panel(ui, rect, lesson.title, lesson.about, not roomy)
+    canvas.label(cut_top(inside, 22) if roomy else inside, lesson.title, 15, face="bold")
+    if roomy:
+        canvas.paragraph(lesson.about, inside.topleft, inside.width, 12.5, canvas.theme.muted)
+    return clicked
+
+
+def _draw_gallery(ui: Ui, model: Model, rect: FRect) -> None:
+    canvas, exhibits = ui.canvas, gallery()
+    title = "Gallery: the figures of Sutton and Barto's book, made as you watch"
+    canvas.label(cut_top(rect, HEADING), title, 13.5, canvas.theme.accent, "bold")
+    for exhibit, place in zip(exhibits, columns(rect, len(exhibits), GAP), strict=True):
+        title = exhibit.page.title
+        if _panel(ui, place, exhibit.name, f"{title}, in “{exhibit.lesson.title}”.", True):
+            teaching.open_exhibit(model, exhibit)
+        roomy = place.width >= 100
+        inside = inset(place, 9 if roomy else 4, 4)
+        if roomy:
+            canvas.label(cut_top(inside, 21), exhibit.name, 14, face="bold")
+            canvas.paragraph(title, inside.topleft, inside.width, 12, canvas.theme.muted)
+        else:
+            kind, _, number = exhibit.name.rpartition(" ")
+            canvas.label(cut_top(inside, 24), kind, 12, canvas.theme.muted, anchor="center")
+            canvas.label(cut_top(inside, 24), number, 16, face="bold", anchor="center")

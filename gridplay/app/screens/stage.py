@@ -11,11 +11,10 @@ from gridplay.app.kit.widgets import button, card, gap_of
 from gridplay.app.lesson_progress import LessonProgress
 from gridplay.app.model import Model
 from gridplay.app.panels.buttons import command_button, command_tabs
-from gridplay.app.panels.lesson import draw_verdict, explanation
+from gridplay.app.panels.lesson import controls_of, draw_verdict, explanation
 from gridplay.app.panels.settings import draw_setting
 from gridplay.app.panels.top_bar import draw_run_button
 from gridplay.app.views.prose import Prose
-from gridplay.settings.fields import field_meant
 from gridplay.settings.showing import Speed
 
 # The stage is laid out at this size, so that its smallest text is 20 pixels high at 1280×720.
@@ -97,9 +96,7 @@ def _draw_task(ui: Ui, column: FRect, progress: LessonProgress) -> None:
 
 
 def _draw_controls(ui: Ui, model: Model, column: FRect, progress: LessonProgress) -> None:
-    settings = model.panel_settings
-    fields = [field_meant(name, settings) for name in progress.page.setup.controls]
-    fields = [field for field in fields if field.applies(settings)]
+    fields = controls_of(model, progress)
     for first in range(0, len(fields), 3):
         places = columns(cut_top(column, CONTROL), 3, 20)
         for field, place in zip(fields[first : first + 3], places, strict=False):

@@ -1,8 +1,9 @@
-"""Mean curves with their confidence bands, above a table of results."""
+"""A comparison's lines with their confidence bands, each named where it ends, and its table."""
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from pygame import FRect
@@ -10,83 +11,204 @@ from pygame import FRect
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import columns, cut_bottom, cut_left, cut_top
 from gridplay.app.views import numbers
-from gridplay.app.views.chart import best_end, focus
-from gridplay.app.views.plot import End, Plot, beside_labels, marker, series
-from gridplay.training.compare_results import ArmResult
+from gridplay.app.views.chart import TITLES, best_end, focus
+from gridplay.app.views.plot import (
+    End,
+    Plot,
+    Range,
+    beside_labels,
+    marker,
+    series,
+    span,
+    tick_label,
+)
+from gridplay.app.views.words import value_of
+from gridplay.arrays import Array
+from gridplay.settings import FIELDS
+from gridplay.settings.own import FILES
+from gridplay.training.figure import OWN, Cell
+from gridplay.training.figure_results import Plotted
+
+LONGEST_LABEL = 34
+SYMBOLS = {"n_step": "n"}  # for a setting whose label does not end in its own
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def draw_comparison(
-    canvas: Canvas, rect: FRect, results: Sequence[ArmResult], steps: bool = False
-) -> None:
-    theme, rect = canvas.theme, rect.copy()
-    row_height = min(26.0, rect.height * 0.4 / (len(results) + 1))
-    row_height = max(min(row_height, 18), 15) if canvas.least else row_height
-    _draw_table(canvas, cut_bottom(rect, row_height * (len(results) + 1), 4), results, row_height)
-    if twins := _twins(results):
-        canvas.label(cut_bottom(rect, 18), twins, 12.5, theme.muted)
-    head = cut_top(rect, 24, 6)
-    title = canvas.text(
-        f"{'Steps' if steps else 'Return'} per episode", head.midleft, 15, face="bold"
+class Drawn(NamedTuple):
+    number: int
+    label: str
+    x: Array
+    y: Array
+    low: Array
+    high: Array
+
+
+def label_of(cell: Cell) -> str:
+    """An arm's name as a class would write it: “SARSA, α = 0.1”."""
+    parts = [cell.group]
+    for name, value in ((name, cell.values[name]) for name in cell.named):
+        if name in ("network", OWN) or isinstance(value, Mapping):
+            parts.append(Cell("", cell.values, (name,)).label)
+            continue
+        field = FIELDS[name]
+        text, symbol = value_of(field, value), SYMBOLS.get(name, field.about.label.split()[-1])
+        if isinstance(value, float) and 0 < value < 0.01 and math.log2(value).is_integer():
+            text = "2" + f"{math.log2(value):.0f}".translate(_RAISED)
+        lead = f"{symbol} = " if len(symbol) == 1 else f"{field.about.label} "
+        parts.append(text if name in FILES else lead + text)
+    return ", ".join(filter(None, parts))
+
+
+def draw_comparison(canvas: Canvas, rect: FRect, plotted: Plotted) -> None:
+    """The chart, over its table where that leaves it room."""
+    rect, results = rect.copy(), plotted.results
+    height = 18 if canvas.least or rect.height < 500 or len(results) > 4 else 25
+    if not plotted.figure.study and height * (len(results) + 1) < 0.36 * rect.height:
+        if remarks := " ".join(plotted.remarks(numbers.score)):
+            canvas.label(cut_bottom(rect, 18, 2), remarks, 12.5, canvas.theme.muted)
+        _draw_table(canvas, cut_bottom(rect, height * (len(results) + 1), 4), plotted, height)
+    draw_figure(canvas, rect, plotted)
+
+
+def draw_slide(canvas: Canvas, rect: FRect, plotted: Plotted) -> None:
+    if plotted.figure.title:
+        canvas.label(cut_top(rect, 28, 2), plotted.figure.title, 20, face="bold")
+    draw_figure(canvas, rect, plotted)
+
+
+def draw_figure(canvas: Canvas, rect: FRect, plotted: Plotted) -> None:
+    theme, figure, results = canvas.theme, plotted.figure, plotted.results
+    measure, lines = results[0].measure, figure.lines()
+    every = (
+        Drawn(i, label_of(line.cell), *(np.asarray(part, float) for part in plotted.points(line)))
+        for i, line in enumerate(lines)
     )
-    cut_left(head, title.width, 14)
-    optima = [] if steps else sorted({r.optimum for r in results if r.optimum is not None})
+    drawn = [line for line in every if np.isfinite(line.y).any()]
+    log = "".join(a for a in figure.log if any((getattr(d, a) > 0).any() for d in drawn))
+    if remark := _remark(drawn, figure.log if drawn and log != figure.log else ""):
+        canvas.label(cut_bottom(rect, 18), remark, 12.5, theme.muted)
     # With two seeds the interval is so wide that it would flood the chart; the table has it.
-    banded = not steps and all(r.seeds > 2 for r in results)
-    about = "mean over seeds" + ", with 95% confidence" * banded
-    canvas.label(head, about, 12.5, theme.muted, anchor="midright")
+    banded = not figure.lengths and all(arm.seeds > 2 for arm in results)
+    _draw_heading(canvas, cut_top(rect, 24, 6), plotted, banded)
 
-    drawn = [(i, r, r.lengths if steps else r.mean) for i, r in enumerate(results) if r.seeds]
-    last = max((r.episodes[-1] for _, r, _ in drawn), default=1)
-    ends = [best_end(canvas, last, optimum) for optimum in optima[-1:]]
-    ends += [End(r.episodes[-1], y[-1], r.label[:26], theme.series_colour(i)) for i, r, y in drawn]
-    y_range = focus([(r.episodes, np.asarray(y)) for _, r, y in drawn], optima)
-    plot = Plot(canvas, beside_labels(canvas, rect, ends), (0, last), y_range)
-    plot.axes()
-    plot.name_x("episode")
-    for index, result, _ in drawn if banded else []:
-        plot.band(result.episodes, result.low, result.high, theme.series_colour(index), 0.2)
+    returns = measure.name == "return" and not (figure.lengths or figure.study or "y" in log)
+    optima = sorted({r.optimum for r in results if r.optimum is not None and returns})
+    x_range, y_range = _x_range(plotted, drawn, log), _y_range(plotted, drawn, optima, log)
+    ends = [best_end(canvas, x_range[1], optimum) for optimum in optima[-1:]]
+    ends += [_end(line, y_range, theme.series_colour(line.number)) for line in drawn if line.label]
+    if figure.study:
+        along = " or ".join(dict.fromkeys(FIELDS[line.along].about.label for line in lines))
+        canvas.label(cut_bottom(rect, 17), along, 12.5, theme.muted, anchor="center")
+    above = [end for end in ends if end.y == y_range[1] and end.x < x_range[1]]
+    ends = [end for end in ends if end not in above]
+    cut_top(rect, 16 if above else 4)
+    plot = Plot(canvas, beside_labels(canvas, rect, ends), x_range, y_range, log=log)
+    plot.axes(whole_x=not figure.study, y_label=numbers.percent if measure.share else tick_label)
+    if not figure.study:
+        plot.name_x(measure.by)
+    for line in drawn if banded else []:
+        plot.band(line.x, line.low, line.high, theme.series_colour(line.number), 0.18)
     for optimum in optima:
         plot.level(optimum, theme.text)
-    for index, result, y in drawn:
-        series(plot, index, result.episodes, y)
+    for line in drawn:
+        series(plot, line.number, line.x, line.y)
     plot.name_lines(ends)
+    plot.name_above(above)
 
 
-def _estimate(mean: float | None, margin: float = math.nan) -> str:
-    if mean is None or math.isnan(mean):
-        return "–"
-    return numbers.score(mean) + ("" if math.isnan(margin) else f" ± {numbers.score(margin)}")
+def _draw_heading(canvas: Canvas, row: FRect, plotted: Plotted, banded: bool) -> None:
+    figure, first = plotted.figure, plotted.results[0]
+    name = TITLES["steps"] if figure.lengths else first.measure.label
+    name = name[0].upper() + name[1:] + ", mean of the whole run" * figure.study
+    cut_left(row, canvas.text(name, row.midleft, 15, face="bold", width=row.width).width, 14)
+    seeds = sorted({arm.seeds for arm in plotted.results})
+    count = " to ".join(f"{n:,}" for n in dict.fromkeys((seeds[0], seeds[-1])))
+    about = {"0": "starting…", "1": "1 seed"}.get(count, f"mean of {count} seeds")
+    for text in (about + ", with 95% confidence" * banded, about):
+        if canvas.width_of(text, 12.5) <= row.width:
+            canvas.label(row, text, 12.5, canvas.theme.muted, anchor="midright")
+            break
 
 
-def _draw_table(canvas: Canvas, rect: FRect, results: Sequence[ArmResult], height: float) -> None:
-    theme, size = canvas.theme, min(14, height * 0.68)
+def _log_span(values: Array, room: float) -> Range:
+    values = values[np.isfinite(values) & (values > 0)]
+    low, high = values.min(), values.max()
+    stretch = (high / low) ** room if high > low else 2
+    return low / stretch, high * stretch
 
-    def row(name: str, cells: Sequence[str], colour: str) -> FRect:
-        line = cut_top(rect, height)
+
+def _x_range(plotted: Plotted, drawn: Sequence[Drawn], log: str) -> Range:
+    lines = plotted.figure.lines() if plotted.figure.study else drawn
+    values = np.concatenate([[], *(line.x for line in lines)])
+    if "x" in log:
+        return _log_span(values, 0)
+    low = values.min() if plotted.figure.study else 0
+    return low, high if (high := values.max(initial=low)) > low else low + 1
+
+
+def _y_range(plotted: Plotted, drawn: Sequence[Drawn], optima: list[float], log: str) -> Range:
+    figure, measure = plotted.figure, plotted.results[0].measure
+    values = np.concatenate([[], *(line.y for line in drawn)])
+    if figure.y_range and (figure.y_range[0] > 0 or "y" not in log):
+        low, high = figure.y_range
+        # A slider may have moved a line right out of it.
+        if all(((line.y >= low) & (line.y <= high)).any() for line in drawn):
+            return low, high
+    if "y" in log:
+        return _log_span(values, 0.05)
+    if measure.share:
+        return 0, 1
+    if measure.name in ("return", "steps") and not figure.study:
+        low, high = focus([(line.x, line.y) for line in drawn], optima)
+    else:
+        low, high = span(values, [] if figure.study else [0])
+    return max(low, 0) if len(values) and values.min() >= 0 < high else low, high
+
+
+def _end(line: Drawn, y_range: Range, colour: str) -> End:
+    """Where a line stops, or else where it leaves the picture for the last time."""
+    known = np.isfinite(line.y)
+    x, y = line.x[known], line.y[known]
+    last = max(np.flatnonzero((y >= y_range[0]) & (y <= y_range[1])), default=len(y) - 1)
+    label = line.label[: LONGEST_LABEL - 1] + "…" if line.label[LONGEST_LABEL:] else line.label
+    if last == len(y) - 1:
+        return End(x[last], y[last], label, colour)
+    edge = float(np.clip(y[last + 1], *y_range))
+    share = (edge - y[last]) / (y[last + 1] - y[last])
+    return End(x[last] + share * (x[last + 1] - x[last]), edge, label, colour)
+
+
+def _draw_table(canvas: Canvas, rect: FRect, plotted: Plotted, height: float) -> None:
+    theme, size = canvas.theme, min(14, height * 0.7)
+    measure = plotted.results[0].measure
+
+    def text(value: float) -> str:
+        if measure.share or measure.name == "error":
+            return f"{value:.1%}" if measure.share else f"{value:.3f}"
+        return numbers.score(value)
+
+    def estimate(mean: float, margin: float) -> str:
+        return text(mean) + ("" if math.isnan(margin) else f" ± {text(margin)}")
+
+    labels = ["", *(label_of(cell) for cell in plotted.figure.cells())]
+    for index, (label, cells) in enumerate(zip(labels, plotted.table(estimate), strict=True)):
+        line, colour = cut_top(rect, height), theme.text if index else theme.muted
         canvas.rule(line.left, line.right, line.bottom - 1, theme.track)
-        first = cut_left(line, line.width * 0.24)
-        canvas.text(
-            name, (first.left + 20, first.centery), size, face="bold", width=first.width - 22
-        )
-        for text, cell in zip(cells, columns(line, len(cells)), strict=True):
-            canvas.text(text, cell.midright, size, colour, anchor="midright", width=cell.width - 6)
-        return first
-
-    row("", ("seeds", "online, last tenth", "greedy", "gap to optimum"), theme.muted)
-    for index, r in enumerate(results):
-        seeds = f"{r.seeds}" + f" (+{r.diverged} diverged)" * bool(r.diverged)
-        online, greedy = (
-            _estimate(r.mean_return, r.mean_return_margin),
-            _estimate(r.greedy_return, r.greedy_margin),
-        )
-        first = row(r.label, (seeds, online, greedy, _estimate(r.gap)), theme.text)
-        shape, colour, _ = marker(canvas, index)
-        canvas.shape(shape, (first.left + 7, first.centery), 12, colour)
+        first = cut_left(line, line.width * 0.22)
+        key = cut_left(first, 14, 6)
+        canvas.label(first, label, size, face="bold")
+        for said, cell in zip(cells, columns(line, len(cells)), strict=True):
+            canvas.text(said, cell.midright, size, colour, anchor="midright", width=cell.width - 4)
+        if index:
+            shape, ink, _ = marker(canvas, index - 1)
+            canvas.shape(shape, key.center, 12, ink)
 
 
-def _twins(results: Sequence[ArmResult]) -> str:
-    """Says so where one curve hides another, as ε-soft's mirror image hides ε-greedy's."""
-    for a, b in itertools.combinations(results, 2):
-        if a.seeds and np.array_equal(a.mean, b.mean):
+def _remark(drawn: Sequence[Drawn], unmet_log: str) -> str:
+    if unmet_log:
+        return "A log axis needs values above 0, so this one is linear."
+    # One curve may hide another, as ε-soft's mirror image hides ε-greedy's.
+    for a, b in itertools.combinations(drawn, 2):
+        if len(a.y) > 1 and np.array_equal(a.y, b.y):
             return f"{a.label} and {b.label} behave the same here, so their curves coincide."
     return ""

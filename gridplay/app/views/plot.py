@@ -28,6 +28,18 @@ def ticks(low: float, high: float, most: float) -> list[float]:
     return found if len(found) <= max(most + 1, 2) else [found[0], found[-1]]
 
 
+def log_ticks(low: float, high: float, most: float) -> list[float]:
+    """Powers of ten, with twos and fives if there is room; round numbers in a narrow range."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for digits in ((1, 2, 5), (1,)):
+        found = [d * 10.0**p for p in powers for d in digits if low <= d * 10.0**p <= high]
+        if len(found) <= most + 1:
+            break
+    return (
+        found[:: math.ceil(len(found) / (most + 1))] if len(found) > 1 else ticks(low, high, most)
+    )
+
+
 def span(*arrays: Iterable[float]) -> Range:
     """A range that holds all the finite values, with a little room."""
     values = np.concatenate([np.asarray(array, float).ravel() for array in arrays])
@@ -64,23 +76,33 @@ def beside_labels(canvas: Canvas, rect: FRect, ends: Iterable[End]) -> FRect:
     return rect.move_to(width=rect.width - max(math.ceil((widest + 8) / 12) * 12, 84))
 
 
+def _share(values: Array | float, limits: Range, log: bool) -> Array:
+    """How far along an axis they lie. On a log axis, 0 and less are far off its low end."""
+    values, (low, high) = np.asarray(values, float), limits
+    if log:
+        return np.log(np.maximum(values / low, 1e-9)) / math.log(high / low)
+    return (values - low) / (high - low)
+
+
 class Plot:
     """Maps data onto `area`. The axes' numbers go outside it, to the left and below."""
 
     LEFT, BELOW = 44, 18
 
-    def __init__(self, canvas: Canvas, rect: FRect, x: Range, y: Range, *, knee: float = 0) -> None:
-        """With a `knee`, x starts at 0 and is logarithmic beyond that."""
-        self.canvas, self.x, self.y, self.knee = canvas, x, y, knee
+    def __init__(
+        self, canvas: Canvas, rect: FRect, x: Range, y: Range, *, knee: float = 0, log: str = ""
+    ) -> None:
+        """With a `knee`, x starts at 0 and is logarithmic beyond that. `log` names whole axes."""
+        self.canvas, self.x, self.y, self.knee, self.log = canvas, x, y, knee, log
         self.area = FRect(
             rect.x + self.LEFT, rect.y, rect.width - self.LEFT, rect.height - self.BELOW
         )
 
     def at(self, x: Array | float, y: Array | float) -> Array:
-        across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
+        across = _share(x, self.x, "x" in self.log)
         if self.knee:
             across = np.log1p(np.asarray(x, float) / self.knee) / math.log1p(self.x[1] / self.knee)
-        up = np.clip((np.asarray(y, float) - self.y[0]) / (self.y[1] - self.y[0]), -1, 2)
+        up = np.clip(_share(y, self.y, "y" in self.log), -1, 2)
         places = self.area.left + across * self.area.width, self.area.bottom - up * self.area.height
         return np.stack(np.broadcast_arrays(*places), axis=-1)
 
@@ -88,7 +110,7 @@ class Plot:
         self, grid: bool = True, whole_x: bool = True, y_label: Callable[[float], str] = tick_label
     ) -> None:
         canvas, area, muted = self.canvas, self.area, self.canvas.theme.muted
-        for value in ticks(*self.y, min(area.height / 26, 7)):
+        for value in (log_ticks if "y" in self.log else ticks)(*self.y, min(area.height / 26, 7)):
             y = self.at(0, value)[1]
             if grid:
                 canvas.rule(area.left, area.right, y, canvas.theme.track)
@@ -106,7 +128,8 @@ class Plot:
         if self.knee:
             powers = (10**power for power in range(10))
             return [0, *(p for p in powers if self.knee / 2 <= p < self.x[1]), self.x[1]]
-        found = ticks(*self.x, self.area.width / (90 if whole else 52))
+        spaced = log_ticks if "x" in self.log else ticks
+        found = spaced(*self.x, self.area.width / (90 if whole else 52))
         return [value for value in found if not whole or value == round(value)]
 
     def name_x(self, name: str) -> None:
@@ -127,6 +150,18 @@ class Plot:
             room = FRect(x + 6, y - 7, self.canvas.width_of(end.label, 12.5, end.face) + 4, 14)
             self.canvas.fill(room, self.canvas.theme.card)
             self.canvas.text(end.label, (x + 8, y), 12.5, end.colour, end.face)
+
+    def name_above(self, ends: Sequence["End"]) -> None:
+        """Lines that leave by the top are named there, moved right as far as keeps them apart."""
+        canvas, free, lead = self.canvas, self.area.left - 20, None
+        for end in sorted(ends, key=lambda end: end.x):
+            # As in “n = 512  256  128”, where there is little room.
+            name, _, value = end.label.rpartition(" = ")
+            x, crowded = self.at(end.x, end.y)[0], name == lead
+            crowded &= x - canvas.width_of(end.label, 12.5, end.face) / 2 < free
+            label, lead = value if crowded else end.label, name
+            at = max(x - canvas.width_of(label, 12.5, end.face) / 2, free), self.area.top - 10
+            free = canvas.text(label, at, 12.5, end.colour, end.face).right + 7
 
     def line(self, x: Array, y: Array, colour: str, width: float = 2, dashed: bool = False) -> None:
         points = self.at(x, y)[np.isfinite(y)]
@@ -152,7 +187,7 @@ MARKERS = ("dot", "square", "diamond", "arrow", "star", "cross", "ring", "burst"
 
 def series(plot: Plot, index: int, x: Array, y: Array) -> None:
     shape, colour, _ = marker(plot.canvas, index)
-    plot.line(x, y, colour)
+    plot.line(x, y, colour, 2 if len(x) <= 400 else 1.25)
     every = max(len(x) // 6, 1)
     places = plot.at(x, y)[np.isfinite(y)][(index * every // 4) % every :: every]
     with plot.canvas.clipped(plot.area.inflate(8, 8)):

@@ -1,0 +1,52 @@
+"""Saving a comparison from the window: its picture, its numbers and its command."""
+
+from pathlib import Path
+
+from gridplay.app.dialogs.files import choose_file
+from gridplay.app.dialogs.frame import question
+from gridplay.app.kit.widgets import Option
+from gridplay.app.model import Model
+from gridplay.errors import GridplayError
+from gridplay.files.atomic import atomic_write
+from gridplay.files.runs.records import write_csv
+from gridplay.training.figure_results import Plotted
+
+FORMATS = {".png": "A picture, with its CSV and command", ".svg": "A drawing, with the same"}
+
+
+def plotted_in(model: Model) -> Plotted:
+    setup = model.comparing
+    if not (setup.plotted and setup.shown and setup.plotted.figure == setup.figure):
+        raise GridplayError("There is nothing to save yet; run a comparison first.")
+    return setup.plotted
+
+
+def ask_to_export(model: Model, plotted: Plotted, stem: str) -> None:
+    def accept(path: Path) -> None:
+        taken = [other.name for other in _beside(path) if other.exists()]
+        if not taken:
+            _export(model, plotted, path)
+            return
+        text = f"The numbers and the command go beside the picture, over {' and '.join(taken)}."
+        answers = [
+            Option(lambda: ask_to_export(model, plotted, stem), "Another name…", "Keep them."),
+            Option(lambda: _export(model, plotted, path), "Replace", "This cannot be undone."),
+        ]
+        model.dialog = question("Replace these too?", text, answers)
+
+    choose_file(model, "Export the figure", FORMATS, accept, f"{stem}-comparison.png")
+
+
+def _beside(picture: Path) -> tuple[Path, Path]:
+    return picture.with_suffix(".csv"), picture.with_suffix(".txt")
+
+
+def _export(model: Model, plotted: Plotted, path: Path) -> None:
+    from gridplay.app import exports  # here, so that the first frame does not wait for Pillow
+
+    numbers, command = _beside(path)
+    exports.write_figure(plotted, path, model.preferences.theme)
+    write_csv(numbers, *plotted.rows())
+    with atomic_write(command) as file:
+        file.write(f"{plotted.command}\n".encode())
+    model.say(f"Saved {path}, with its numbers in {numbers.name} and command in {command.name}.")
