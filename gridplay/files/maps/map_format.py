@@ -1,4 +1,4 @@
-"""Maps as text: a few `name: value` lines, then one symbol for each cell. See docs/worlds.md."""
+"""Maps as text: a few `name: value` lines, then one symbol for each cell. See docs/maps.md."""
 
 import re
 from dataclasses import dataclass, field, replace
