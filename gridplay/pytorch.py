@@ -8,6 +8,10 @@ import sys
 from gridplay.errors import GridplayError
 
 
+class NoTorch(GridplayError):
+    """The fault is this computer's, and not that of the file that needs a network."""
+
+
 def why_no_torch() -> str:
     """Empty if it is installed. This does not load it, which takes a second or more."""
     if importlib.util.find_spec("torch"):
@@ -19,7 +23,7 @@ def why_no_torch() -> str:
 
 def require_torch() -> None:
     if reason := why_no_torch():
-        raise GridplayError(reason)
+        raise NoTorch(reason)
 
 
 def load_torch() -> None:
@@ -29,6 +33,6 @@ def load_torch() -> None:
     except (ImportError, OSError) as error:
         cause = str(error).strip().partition("\n")[0]
         runtime = " and Microsoft's Visual C++ Redistributable" * (sys.platform == "win32")
-        raise GridplayError(
+        raise NoTorch(
             f"Networks need PyTorch, which would not load ({cause}); reinstall it{runtime}."
         ) from error

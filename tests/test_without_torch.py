@@ -2,8 +2,10 @@
 
 import importlib
 import platform
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -23,10 +25,12 @@ def test_tables_work_and_networks_say_why_not(tmp_path):
     (tmp_path / "work.py").write_text("def network(inputs, actions): ...")
     tables = ["solve cliff", "homework dqn starter"]
     networks = ["train rooms --agent dqn", "play rooms --agent dqn", "mark dqn work.py"]
+    shutil.copy(Path(__file__).parent / "files" / "format-2-network.gridplay", tmp_path)
+    networks.append("evaluate format-2-network.gridplay")
     command = [sys.executable, "-c", COMMANDS, *tables, *networks]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     said = [line.partition(",")[0] for line in done.stderr.splitlines()]
-    assert said == ["status 0"] * 2 + ["Networks need PyTorch", "status 2"] * 3
+    assert said == ["status 0"] * 2 + ["Networks need PyTorch", "status 2"] * 4
 
 
 def test_an_intel_mac_is_not_told_to_install_it(monkeypatch):

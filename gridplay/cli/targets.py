@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gridplay.cli.output import note
 from gridplay.errors import GridplayError
-from gridplay.files.atomic import check_not_held, check_replaceable, same_file
+from gridplay.files.atomic import check_replaceable, same_file
 from gridplay.files.maps.spreadsheet import read_text
 from gridplay.files.runs.records import CHECKPOINT_TABLES
 from gridplay.folders import data_folder
@@ -27,7 +27,6 @@ def check_target(path: Path | None, suffixes: Collection[str]) -> None:
         raise GridplayError(f"Cannot write {path}; end its name with {endings}.")
     try:
         check_replaceable(path)
-        check_not_held(path)
         _try_writing_in(path.parent)
     except OSError as error:
         raise _unwritable(path, error) from None

@@ -48,16 +48,21 @@ def windows_objection(name: str) -> str:
     return ""
 
 
-def check_replaceable(path: Path) -> None:
+def _check_name(path: Path) -> None:
     if WINDOWS and (objection := windows_objection(path.name)):
         raise GridplayError(objection)
+
+
+def _check_kind(path: Path) -> None:
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise GridplayError(f"{path} is not a file that can be replaced; choose another name.")
 
 
-def check_not_held(path: Path) -> None:
-    """For asking before long work. Only Windows lets a program keep a file to itself."""
-    if WINDOWS and path.exists():
+def check_replaceable(path: Path) -> None:
+    """What `atomic_write` would refuse, for asking before long work."""
+    _check_name(path)
+    _check_kind(path)
+    if WINDOWS and path.exists():  # only there can a program keep a file to itself
         _patiently(lambda: path.open("r+b").close(), path)
 
 
@@ -76,11 +81,12 @@ def _patiently(attempt: Callable[[], object], path: Path) -> None:
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is complete and on disk."""
+    _check_name(path)
     # Through a link, it is the file linked to that is replaced.
     target = Path(os.path.realpath(path))
     partial = target.parent / f".gridplay-{secrets.token_hex(6)}.partial"
     try:
-        check_replaceable(path)
+        _check_kind(path)
         with partial.open("xb") as file:
             yield file
             file.flush()

@@ -13,6 +13,7 @@ import numpy as np
 
 from gridplay.errors import GridplayError
 from gridplay.own.sources import OwnLoader
+from gridplay.pytorch import why_no_torch
 
 _LIBRARIES = {"gridplay", "numpy", "numba", "torch", "gymnasium", *sys.stdlib_module_names}
 
@@ -104,6 +105,8 @@ def _cause(error: BaseException) -> str:
         return "It tried to end the program (SystemExit); remove the call to exit."
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return "It asked for input, but nobody can type here; remove the call to input()."
+    if isinstance(error, ModuleNotFoundError) and error.name == "torch" and why_no_torch():
+        return why_no_torch()
     if isinstance(error, RecursionError):
         return "RecursionError: it calls itself without end."
     if isinstance(error, MemoryError):

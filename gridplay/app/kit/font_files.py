@@ -68,7 +68,7 @@ def _candidates(script: str, face: Face) -> Iterator[Path]:
 @functools.cache
 def _system_font(name: str, bold: bool) -> Path | None:
     with warnings.catch_warnings(action="ignore"):  # about a Linux without fontconfig
-        found = pygame.font.match_font(name, bold)
+        found = pygame.font.match_font([name] if bold else [f"{name}regular", name], bold)
     return Path(found) if found else None
 
 

@@ -28,6 +28,7 @@ from gridplay.files.limits import (
 )
 from gridplay.files.npy import read_npy, write_npy
 from gridplay.files.runs import format_1
+from gridplay.pytorch import NoTorch
 from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import discards_learning
 from gridplay.settings.network import NETWORKS
@@ -163,6 +164,8 @@ def check_archive(archive: zipfile.ZipFile, most_bytes: int) -> None:
 def _checked() -> Iterator[None]:
     try:
         yield
+    except NoTorch:
+        raise
     except GridplayError as error:
         cause = str(error).rstrip(".")
         raise Unreadable(f"it is not a sound run ({cause}); use another copy") from error
