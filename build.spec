@@ -1,21 +1,24 @@
-# `pyinstaller build.spec` builds dist/gridplay/. With `-- --zip` it also writes the zip.
-# ruff: noqa: F821  (PyInstaller provides Analysis, PYZ, EXE, COLLECT and the paths)
+# `pyinstaller build.spec` builds dist/gridplay/, or on macOS dist/gridplay.app.
+# With `-- --zip` it also writes the zip.
+# ruff: noqa: F821  (PyInstaller provides Analysis, PYZ, EXE, COLLECT, BUNDLE and the paths)
 import argparse
 import fnmatch
+import importlib.util
 import platform
 import re
 import stat
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
-import torch
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH)
-FOLDER = Path(DISTPATH) / "gridplay"
-LINUX = sys.platform == "linux"
+LINUX, MACOS = sys.platform == "linux", sys.platform == "darwin"
+FOLDER = Path(DISTPATH) / ("gridplay.app" if MACOS else "gridplay")
+ICON = str(ROOT / "assets" / "icon.png")
 
 UNUSED_PACKAGES = [
     *("tkinter", "pytest", "_pytest", "hypothesis", "mypy", "setuptools", "pkg_resources"),
@@ -30,6 +33,7 @@ UNUSED_FILES = [
     "torch/include/*",
     "torch/share/*",
     "torch/bin/*",
+    "torch/lib/*.lib",
     "torch/lib/*test*",
     "torch/lib/*backend_with_compiler*",
     "torch/lib/*aoti_custom_ops*",
@@ -47,6 +51,11 @@ READS_ITS_SOURCE = re.compile(rb"install_config_module\(|\b_overload(_method)?\b
 
 
 def check_torch():
+    if not importlib.util.find_spec("torch"):
+        print("torch is not installed, so this build will have no networks.")
+        return
+    import torch
+
     if torch.version.cuda or torch.version.hip:
         raise SystemExit(
             f"torch {torch.__version__} is a CUDA or ROCm build, which would add gigabytes that "
@@ -75,7 +84,8 @@ def strip_symbols():
 
 
 def write_zip():
-    target = FOLDER.with_name(f"gridplay-{platform.system()}-{platform.machine()}.zip".lower())
+    system = "macos" if MACOS else platform.system()
+    target = FOLDER.with_name(f"gridplay-{system}-{platform.machine()}.zip".lower())
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted(FOLDER.rglob("*")):
             name = path.relative_to(FOLDER.parent).as_posix()
@@ -121,14 +131,17 @@ program = EXE(
     analysis.scripts,
     name="gridplay",
     exclude_binaries=True,
-    icon=None if LINUX else str(ROOT / "assets" / "icon.png"),
+    icon=None if LINUX else ICON,
     # On Windows only a console program can print and be waited for. Its console is hidden
-    # when it has one to itself, as after a double click.
-    console=True,
+    # when it has one to itself, as after a double click. On macOS a console program gets no window.
+    console=not MACOS,
     hide_console="hide-early" if sys.platform == "win32" else None,
 )
-COLLECT(program, wanted(analysis.binaries), wanted(analysis.datas), name="gridplay")
+files = COLLECT(program, wanted(analysis.binaries), wanted(analysis.datas), name="gridplay")
 
+if MACOS:
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    BUNDLE(files, name=FOLDER.name, icon=ICON, version=version, bundle_identifier="gridplay.app")
 if LINUX:
     strip_symbols()
 if options.zip:
