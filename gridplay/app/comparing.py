@@ -16,7 +16,7 @@ from gridplay.settings.fields import agents_for, policies_for
 from gridplay.settings.own import files_of
 from gridplay.training.compare_arms import Arm, arms_of, built_in
 from gridplay.training.figure import OWN, YOURS, Figure
-from gridplay.training.figure_results import Plotted
+from gridplay.training.figure_results import Plotted, scored_as
 from gridplay.training.measures import Measure, measures_for
 
 MOST_VALUES = 6  # that get a slider each
@@ -179,7 +179,7 @@ class CompareSetup:
             or not (self.plotted and comparison.running)
             or time.monotonic() > self._sent_at + LINGER
         ):
-            self.plotted = Plotted(self.figure, results, comparison.random)
+            self.plotted = Plotted(self.figure, results, comparison.random, scored_as(self.arms))
 
 
 def yours_and_ours(base: Settings) -> list[Arm]:

@@ -236,7 +236,10 @@ def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
     if snapshot is None:
         return
     if model.screen == "compare":
-        ask_to_export(model, plotted_in(model)._replace(command=command_of(model)), _stem(model))
+        plotted = plotted_in(model)
+        with contextlib.suppress(GridplayError):  # the picture is worth having without it
+            plotted = plotted._replace(command=command_of(model))
+        ask_to_export(model, plotted, _stem(model))
         return
 
     def draw(canvas: Canvas, rect: FRect) -> None:

@@ -12,6 +12,7 @@ from gridplay.files.runs.records import write_csv
 from gridplay.training.figure_results import Plotted
 
 FORMATS = {".png": "A picture, with its CSV and command", ".svg": "A drawing, with the same"}
+NO_COMMAND = "# A name in this figure has signs that are not safe in a command."
 
 
 def plotted_in(model: Model) -> Plotted:
@@ -48,5 +49,9 @@ def _export(model: Model, plotted: Plotted, path: Path) -> None:
     exports.write_figure(plotted, path, model.preferences.theme)
     write_csv(numbers, *plotted.rows())
     with atomic_write(command) as file:
-        file.write(f"{plotted.command}\n".encode())
-    model.say(f"Saved {path}, with its numbers in {numbers.name} and command in {command.name}.")
+        file.write(f"{plotted.command or NO_COMMAND}\n".encode())
+    unfinished = any(arm.seeds + arm.diverged < plotted.figure.seeds for arm in plotted.results)
+    model.say(
+        f"Saved {path}, with its numbers in {numbers.name} and its command in {command.name}."
+        + " They have only the seeds that had finished; the command runs them all." * unfinished
+    )

@@ -21,7 +21,7 @@ from gridplay.training.compare import Arm, ArmResult, Comparison
 from gridplay.training.compare_arms import arms_of, parsed
 from gridplay.training.figure import Figure, Varied, read_group, read_range, read_varied
 from gridplay.training.figure_command import typed_command
-from gridplay.training.figure_results import Plotted
+from gridplay.training.figure_results import Plotted, scored_as
 from gridplay.training.own_code import check_sliders, sliders_of, with_code
 from gridplay.worlds.catalog import make_world, settings_for
 
@@ -134,7 +134,8 @@ def run_plan(
     comparison = Comparison(plan.arms, figure.seeds, workers, figure.measure, figure.steps)
     with interrupts.deferred(signals) as stop:
         results = _watch(comparison, stop)
-    return Plotted(figure, results, comparison.random, plan.command), stop.is_set()
+    plotted = Plotted(figure, results, comparison.random, scored_as(plan.arms), plan.command)
+    return plotted, stop.is_set()
 
 
 def _watch(comparison: Comparison, stop: threading.Event) -> list[ArmResult]:

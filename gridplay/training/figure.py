@@ -178,6 +178,7 @@ def read_range(given: str | Sequence[float]) -> tuple[float, float]:
 
 
 def value_text(name: str, value: Any) -> str:
+    value = value.item() if getattr(value, "ndim", None) == 0 else value  # as from np.linspace
     return FIELDS[name].shown(value) if name in FIELDS else str(value)
 
 

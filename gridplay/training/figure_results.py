@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from gridplay.agents.base import Score
+from gridplay.training.compare_arms import Arm
 from gridplay.training.compare_results import ArmResult
 from gridplay.training.figure import Figure, Line
 
@@ -16,6 +17,7 @@ class Plotted(NamedTuple):
     figure: Figure
     results: Sequence[ArmResult]  # one for each of its cells
     random: Score | None = None
+    scored: str = "greedy"  # what plays in the scoring episodes
     command: str = ""  # that makes it again
 
     def points(self, line: Line) -> tuple[Any, Any, Any, Any]:
@@ -71,7 +73,8 @@ class Plotted(NamedTuple):
             ]
             for r in self.results
         ]
-        return [["seeds", "online, last tenth", "greedy", "greedy steps", "gap to optimum"], *rows]
+        header = ["seeds", "online, last tenth", self.scored, f"{self.scored} steps"]
+        return [[*header, "gap to optimum"], *rows]
 
     def remarks(self, number: Callable[[float], str]) -> list[str]:
         """What a reader needs beside the greedy scores."""
@@ -82,6 +85,12 @@ class Plotted(NamedTuple):
         if cut := max(arm.cut_off for arm in self.results):
             remarks.append(f"A network's greedy episodes were cut off at {cut:,} steps.")
         return remarks
+
+
+def scored_as(arms: Sequence[Arm]) -> str:
+    """An agent that learns no Q is scored by its own policy, which is not greedy."""
+    names = {arm.settings.score_name for arm in arms}
+    return names.pop() if len(names) == 1 else "scored"
 
 
 def _banded(seeds: int, mean: float, low: float, high: float) -> list[Any]:

@@ -77,6 +77,13 @@ def test_exporting_asks_before_it_replaces_a_file_that_was_not_named(cliff, tmp_
     assert (tmp_path / "marks.png").exists() and b"sarsa" in (tmp_path / "marks.csv").read_bytes()
 
 
+def test_arms_that_choose_by_q_in_a_world_whose_agent_does_not(cliff):
+    cliff.model.start(settings_for("random-walk"))
+    cliff.settle()
+    assert [arm.label for arm in cliff.model.comparing.arms] == ["q", "sarsa"]
+    assert "Run the comparison" in cliff.texts
+
+
 def test_one_click_makes_a_figure_and_its_slider_redraws_it(robot):
     press(robot, "f4")
     robot.click("Figure 2.4")

@@ -11,8 +11,20 @@ import time
 from pathlib import Path
 
 import gridplay
+from gridplay.cli.figure import plan_for
+from gridplay.teaching.gallery import exhibit_named
+from gridplay.training.compare import Comparison
 from tests.benchmarks.measure import row, seconds
 from tests.benchmarks.student_figures import SCRIPTS
+
+
+def compared(plan):
+    """What a slider sets off."""
+    figure = plan.figure
+    comparison = Comparison(plan.arms, figure.seeds, None, figure.measure, figure.steps)
+    comparison.wait()
+    assert comparison.error is None
+    return comparison.results()
 
 
 def by_command(number, folder):
@@ -26,8 +38,9 @@ def main():
     row("Targets", "5 s; 100× a script that loops, 2× one vectorised over runs (2.2, 2.4)")
     for number in sys.argv[1:] or SCRIPTS:
         script, runs, kind = SCRIPTS[number]
-        arms = gridplay.figure(number).arms
-        warm, seeds = seconds(gridplay.figure, number, repeats=2), arms[0].seeds
+        arms, plan = gridplay.figure(number).arms, plan_for(exhibit_named(number), None)
+        warm, seeds = seconds(compared, plan, repeats=3), plan.figure.seeds
+        called = seconds(gridplay.figure, number, repeats=2)
         with tempfile.TemporaryDirectory() as folder:
             cold, cached = (seconds(by_command, number, folder) for _ in range(2))
         began = time.perf_counter()
@@ -35,9 +48,11 @@ def main():
         plain = (time.perf_counter() - began) * seeds / runs
         row(
             f"{number}: {len(arms)} arms of {seeds:,} runs",
-            f"{warm:.3f} s warm; by command {cached:.2f} s, or {cold:.2f} s with nothing compiled",
+            f"{warm:.3f} s warm; {called:.3f} s with reading its lesson and writing its command",
         )
-        row(f"  the script, from {runs:,} runs", f"{plain:.1f} s, {plain / warm:.1f}× warm")
+        row("  by command, to a PNG", f"{cached:.2f} s, or {cold:.2f} s with nothing compiled")
+        ratios = f"{plain / warm:.1f}× warm, {plain / called:.1f}× with the lesson"
+        row(f"  the script, from {runs:,} runs", f"{plain:.1f} s: {ratios}")
         shown = range(0, len(arms), 1 if len(arms) < 10 else 37)
         pairs = (f"{arms[i][kind]:.3g} and {theirs[i]:.3g}" for i in shown)
         row(f"  {kind}, ours and the script's", "; ".join(pairs))

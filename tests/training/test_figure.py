@@ -5,6 +5,7 @@ import shlex
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -148,7 +149,7 @@ def test_the_command_for_your_code_against_ours(tmp_path):
 @pytest.mark.parametrize(
     "asked",
     [
-        {"vary": {"agent": ["q", "sarsa"], "alpha": [0.1, 0.5]}, "initial_q": -1},
+        {"vary": {"agent": ["q", "sarsa"], "alpha": np.linspace(0.1, 0.5, 2)}, "initial_q": -1},
         {"vary": ["gamma=0.5,1", "alpha=0.5,0.1"], "study": True, "measure": "steps", "log": "xy"},
         {"arm": {"=Slow <b>": {"alpha": 0.1, "gamma": 0.9}, "It's fast": {"alpha": 1}}},
     ],

@@ -47,7 +47,8 @@ def draw_settings(
         hidden = (*without, *(BINS if settings.uses_network else ()))
         fields = (f for f in FIELDS.values() if f.about.group == name and f.name not in hidden)
         ordered = sorted(fields, key=lambda f: f.name not in ("agent", "alpha", "learning_rate"))
-        users = [settings] if name == "schedule" else arms or [settings]
+        own = name == "schedule" or (name == "policy" and settings.learns != "q")
+        users = [settings] if own else arms or [settings]
         return [f for f in ordered if any(map(f.applies, users))]
 
     for name, title in (("agent", "Agent"), ("policy", "Action selection"), ("world", "World")):

@@ -161,7 +161,9 @@ def _y_range(plotted: Plotted, drawn: Sequence[Drawn], optima: list[float], log:
     if measure.name in ("return", "steps") and not figure.study:
         low, high = focus([(line.x, line.y) for line in drawn], optima)
     else:
-        low, high = span(values, [] if figure.study else [0])
+        bands = [edge for line in drawn for edge in (line.low, line.high)]
+        narrow = figure.study and all(arm.seeds > 2 for arm in plotted.results)
+        low, high = span(values, *bands * narrow, [] if figure.study else [0])
     return max(low, 0) if len(values) and values.min() >= 0 < high else low, high
 
 
