@@ -18,7 +18,8 @@ from gridplay.files.opening import open_run
 from gridplay.own.registry import is_code
 from gridplay.settings import FIELDS, field_named
 from gridplay.settings.own import FILES, PREFIX
-from gridplay.training.diagnosis import diagnose
+from gridplay.training.adjust import longer_run
+from gridplay.training.diagnosis import UNFINISHED, diagnose, optimum_if_quick
 from gridplay.training.figure import (
     LOG_AXES,
     Figure,
@@ -44,9 +45,9 @@ def train(world: PathLike, *, preset: str | None = None, **settings: Any) -> Tra
     if diverged and not isinstance(diverged, Diverged):
         raise diverged
     stopped = stop.is_set() and f"Stopped after {run.history.episodes:,} episodes."
-    for remark in filter(
-        None, (*run.world.remarks, run.agent.slowed_by, diverged or stopped or diagnose(run))
-    ):
+    if (advice := diverged or stopped or diagnose(run, optimum_if_quick(run))) == UNFINISHED:
+        advice = f"{advice} Try episodes={longer_run(run.settings)}."
+    for remark in filter(None, (*run.world.remarks, run.agent.slowed_by, advice)):
         output.note(str(remark))
     return TrainedRun(run)
 

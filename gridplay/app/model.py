@@ -27,6 +27,7 @@ from gridplay.settings import Settings, changed
 from gridplay.settings.showing import Control, Layer, Measure, Screen, Speed
 from gridplay.training.adjust import adjusted, with_agent
 from gridplay.training.checkpoints import same_world
+from gridplay.training.diagnosis import UNFINISHED
 
 Action = tuple[str, Callable[[], object]]
 PATIENCE = 10  # seconds
@@ -194,6 +195,9 @@ class Model:
         self.hush()
         if self.lesson and self.lesson.stage == "ready":
             self.lesson.begun = True
+        advice = self.snapshot.advice if self.snapshot and self.screen == "train" else ""
+        if running and advice.startswith(UNFINISHED) and not self.lesson:
+            self.link.send(Session.explore_again)
         self.link.send(Session.set_running, running)
 
     def start_race(self, line_up: LineUp | None, run: bool = False) -> None:

@@ -18,7 +18,7 @@ from gridplay.app.views.stages import Stage
 from gridplay.session.messages import Snapshot
 from gridplay.session.session import Session
 from gridplay.session.sweep_messages import SweepWish
-from gridplay.settings import FIELDS
+from gridplay.settings import FIELDS, differences
 from gridplay.teaching.gallery import Exhibit
 from gridplay.teaching.lesson_checks import Facts
 from gridplay.teaching.lesson_setup import Setup
@@ -72,6 +72,9 @@ def turn_to(model: Model, lesson: Lesson, number: int) -> None:
         model.link.start(setup.settings, quietly=True)
     elif changes:
         episode = model.snapshot.episodes if model.snapshot else 0
+        if not episode:  # what the page does not name stays, even where defaults would follow
+            drift = differences(model.settings, adjusted(model.settings, changes, 0))
+            changes = {name: model.settings[name] for name in drift} | changes
         model.link.change(changes, adjusted(model.settings, changes, episode))
     model.lesson = LessonProgress(lesson, number, "waiting" if setup.trained else "ready")
     model.toast = None

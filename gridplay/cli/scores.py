@@ -6,13 +6,12 @@ from typing import Any
 from gridplay.agents.base import Score
 from gridplay.settings import FIELDS
 from gridplay.settings.fields import OF_THE_WORLD
-from gridplay.settings.presets import defaults
 from gridplay.training.checkpoints import rule_changes
 from gridplay.training.command import is_built_in
 from gridplay.training.exact import rms_error
 from gridplay.training.run import Run
 from gridplay.training.scoring import margin_of, random_score
-from gridplay.worlds.catalog import TITLES, redescribe
+from gridplay.worlds.catalog import TITLES, defaults, redescribe
 
 
 def score_report(

@@ -24,7 +24,9 @@ from gridplay.files.runs.records import (
 from gridplay.files.saving import formats_for, save_as
 from gridplay.files.tables.formats import is_run
 from gridplay.settings.own import name_of
-from gridplay.training.diagnosis import diagnose
+from gridplay.training.adjust import followed, longer_run
+from gridplay.training.command import command_for, command_to_train_on, is_built_in
+from gridplay.training.diagnosis import UNFINISHED, diagnose, optimum_if_quick
 from gridplay.training.run import Run
 from gridplay.training.scoring import bounded_score, fresh_score
 from gridplay.training.slices import slice_sizes
@@ -60,9 +62,24 @@ def train(options: Namespace) -> int:
         output.note(run.agent.slowed_by)
     if failure:
         raise failure
-    if advice := diagnose(run):
-        output.note(advice)
+    if advice := diagnose(run, optimum_if_quick(run)):
+        output.note(f"{advice} {_way_on(run, path, options)}" if advice == UNFINISHED else advice)
     return 0 if run.finished else output.INTERRUPTED
+
+
+def _way_on(run: Run, saved: Path | None, options: Namespace) -> str:
+    """The command that trains it on, or that trains it for longer if it has not been kept whole."""
+    settings = run.settings
+    try:
+        if saved and saved.suffix.lower() == ".gridplay" and not options.best:
+            return f"To train on:\n  {command_to_train_on(settings, saved)}"
+        longer = followed(settings, {"episodes": longer_run(settings)})
+        file = None if is_built_in(settings) or not settings.source else Path(options.world or "")
+        if options.start is None:
+            return f"To train for longer:\n  {command_for(longer, file)}"
+    except GridplayError:  # a name that no command can hold
+        pass
+    return "Train for longer with --episodes."
 
 
 def _check_targets(options: Namespace) -> None:

@@ -11,7 +11,7 @@ from gridplay.policies.base import Policy, best_value
 HELP = "Waits for the episode to end, and learns from the returns that really followed."
 
 
-@learner("Monte Carlo", HELP, td=False, alpha=0.02)
+@learner("Monte Carlo", HELP, td=False)
 class MonteCarlo(NamedTuple):
     """Q(s, a) ← Q(s, a) + α [G − Q(s, a)] for every visit (Sutton and Barto, 5.4 and 6.1)."""
 

@@ -20,7 +20,7 @@ from gridplay.session.sweeper import Sweeper
 from gridplay.session.workbench import Workbench
 from gridplay.settings.own import files_of
 from gridplay.training.checkpoints import Checkpoint, same_world
-from gridplay.training.diagnosis import diagnose
+from gridplay.training.diagnosis import UNFINISHED, diagnose
 
 
 class Reporter:
@@ -110,7 +110,10 @@ class Reporter:
         outdated = getattr(run.world, "how_read", "") if run.history.episodes else ""
         remarks = [remark for remark in run.world.remarks if remark != outdated]
         slow = "" if files_of(run.settings) else run.agent.slowed_by.removeprefix(COMPILING)
-        return run.world.absent or next(iter(remarks), "") or slow or diagnose(run, optimum) or ""
+        advice = run.world.absent or next(iter(remarks), "") or slow or diagnose(run, optimum) or ""
+        return (
+            f"{advice} Press Train on to give it as long again." if advice == UNFINISHED else advice
+        )
 
     def _scene(self) -> Scene:
         session, request = self.session, self.session.request

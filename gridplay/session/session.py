@@ -18,10 +18,10 @@ from gridplay.session.pacing import Pacer
 from gridplay.session.race import Race, check_size
 from gridplay.session.scenes import Rewinder, plan_of
 from gridplay.session.undo import Entry, UndoHistory
-from gridplay.settings import Settings, changed
+from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import discards_learning
 from gridplay.settings.showing import Control, Speed
-from gridplay.training.adjust import adjusted
+from gridplay.training.adjust import adjusted, followed
 from gridplay.training.checkpoints import Checkpoint
 from gridplay.training.compare import Arm, Comparison
 from gridplay.training.run import Run
@@ -129,7 +129,8 @@ class Session:
         resized = (
             painted and make_world(new).map_rows(()).shape != self.run.world.map_rows(()).shape
         )
-        if resized or discards_learning(old, new):
+        blank = not (painted or self.run.has_work)  # so even defaults that are fixed can follow
+        if resized or discards_learning(old, followed(old, values) if blank else new):
             fresh = Autosave(self._new_run(adjusted(self.run.as_begun, values, 0)))
             if resized:  # the map is work, even before any training
                 fresh.run.by_hand = 1
@@ -138,10 +139,16 @@ class Session:
             return
         if painted and not same_stroke:
             self.history.add(old.source)
-        self._apply(adjusted(old, values, self.run.history.episodes))
+        self._adjust(values)
         if "episodes" in values:
-            self._more = self.run.settings.episodes
             self.pacer.set(self._speed, self.pacer.running)
+
+    def _adjust(self, values: Mapping[str, Any]) -> None:
+        old = self.run.settings
+        changes = differences(old, adjusted(old, values, self.run.history.episodes))
+        self._apply(changed(old, {n: v for n, v in changes.items() if FIELDS[n].about.live}))
+        if "episodes" in changes:
+            self._more = self.run.settings.episodes
 
     def _apply(self, settings: Settings) -> None:
         """Change the run, and take off the screen whatever came of the old settings."""
@@ -172,7 +179,7 @@ class Session:
             self.tell(Notice(f"There is nothing to {verb}."))
         elif isinstance(entry, str):
             opposite.append(self.run.settings.source)
-            self._apply(changed(self.run.settings, {"source": entry}))
+            self._adjust({"source": entry})
         else:
             opposite.append(self.switch_to(entry))
             self.show_plan()
@@ -203,6 +210,10 @@ class Session:
             if self._speed == "step":
                 self.pacer.step_for(self.request)
         self.pacer.set(self._speed, running)
+
+    def explore_again(self) -> None:
+        if self.run.finished:
+            self.run.explore_again()
 
     def _extend(self) -> None:
         episodes = min(self.run.history.episodes + self._more, MOST_EPISODES)

@@ -2,18 +2,25 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from gridplay.declare import MOST_EPISODES
 from gridplay.errors import GridplayError
 from gridplay.folders import ASSETS
 from gridplay.learners import LEARNERS
-from gridplay.settings.fields import FIELDS, changed, field_meant, field_named
+from gridplay.settings.derived.networks import network_defaults
+from gridplay.settings.derived.tables import table_defaults
+from gridplay.settings.derived.traits import Traits
+from gridplay.settings.fields import FIELDS, OF_THE_WORLD, changed, field_meant, field_named
 from gridplay.settings.owners import PARAMETER, SCHEDULE_PARTS
 from gridplay.settings.schema import Settings
 
 SCHEDULED = tuple(dict.fromkeys(PARAMETER.values()))
+OF_THE_TASK = (*(name for name in OF_THE_WORLD if name != "walls_changed"), "gamma")
+# The settings that the other defaults follow.
+GIVEN = (*OF_THE_TASK, "episodes")
 
 
 @functools.cache
@@ -29,39 +36,46 @@ def usual_agent(world: str) -> str:
     return str(_file("textbook")["agents"].get(world, "q"))
 
 
-def defaults(
-    world: Mapping[str, Any], agent: str | None = None, preset: str | None = None
+def defaults_by(
+    traits_of: Callable[[Settings], Traits | None],
+    world: Mapping[str, Any],
+    agent: str | None,
+    preset: str | None,
+    asked: Mapping[str, Any],
 ) -> Settings:
-    """The settings that learn well on a world, given the values that the world itself fixes."""
-    settings = changed(Settings(), {**world, "agent": agent or usual_agent(world["world"])})
-    slippery = ["slippery"] if settings["slip"] else []
-    scopes = list(dict.fromkeys(["all", settings.kind, *slippery, settings.world]))
-    scopes += [f"{scope}+{settings.agent}" for scope in scopes]
-    for scope in scopes:
-        settings = _layered(settings, _file("tables").get(scope, {}))
-    settings = _layered(settings, world)
-    if settings.uses_network:
-        for scope in scopes:
-            settings = _layered(settings, _file("networks").get(scope, {}))
-    else:
-        settings = _layered(settings, LEARNERS[settings.agent].defaults)
-        for scope in scopes:
-            settings = _layered(settings, _file("textbook").get(scope, {}))
-    name = (preset or "default").lower()
-    if name not in preset_names(settings.world):
-        known = ", ".join(preset_names(settings.world))
-        raise GridplayError(f"{settings.world} has no preset {preset!r}; it has {known}.")
-    return _layered(settings, _file("named").get(settings.world, {}).get(name, {}))
+    """Derived values, under the learner's own, the textbook's, the preset's and those given."""
+    plain = changed(Settings(), {**world, "agent": agent or usual_agent(world["world"])})
+    given = {field_named(name).name: value for name, value in asked.items()}
+    given = {name: value for name, value in given.items() if name in GIVEN}
+    learners = {} if plain.uses_network else LEARNERS[plain.agent].defaults
+    fixed: list[Any] = [
+        learners,
+        *_textbook(plain, given),
+        world,
+        _preset(plain.world, preset),
+        given,
+    ]
+
+    settings = functools.reduce(changed, fixed, plain)
+    if traits := traits_of(settings):
+        derive = network_defaults if settings.uses_network else table_defaults
+        settings = _layered(settings, derive(traits, settings, ChainMap(*fixed)))
+    return functools.reduce(_layered, fixed, settings)
 
 
-def _seeing(settings: Settings, sees: str) -> Settings:
-    """With the defaults for what the blob is to see, or else those that they replaced."""
-    if settings.kind != "blobs" or sees == settings["sees"]:
-        return settings
-    layers = _file("networks" if settings.uses_network else "tables")
-    usual = defaults({"world": "blobs", "kind": "blobs"}, settings.agent)
-    undone = {name: usual[name] for name in layers.get(f"blobs+{settings['sees']}", {})}
-    return _layered(_layered(settings, undone), layers.get(f"blobs+{sees}", {}))
+def _textbook(plain: Settings, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+    scopes = list(dict.fromkeys([plain.kind, plain.world]))
+    scopes += [f"{scope}+{plain.agent}" for scope in scopes]
+    layers = [_file("textbook").get(scope, {}) for scope in scopes]
+    if plain.uses_network or changed(plain, given)["slip"] != plain["slip"]:
+        return [{n: v for n, v in layer.items() if n in OF_THE_TASK} for layer in layers]
+    return layers
+
+
+def _preset(world: str, name: str | None) -> dict[str, Any]:
+    if (name or "default").lower() not in (known := preset_names(world)):
+        raise GridplayError(f"{world} has no preset {name!r}; it has {', '.join(known)}.")
+    return _file("named").get(world, {}).get((name or "").lower(), {})
 
 
 def _layered(settings: Settings, layer: Mapping[str, Any]) -> Settings:
@@ -91,8 +105,6 @@ def as_asked(settings: Settings, asked: Mapping[str, Any]) -> Settings:
     alone is held constant, and a part of a schedule given alone switches that schedule on.
     """
     values = {field_named(name).name: value for name, value in asked.items()}
-    if "sees" in values:
-        settings = _seeing(settings, FIELDS["sees"].parse(values["sees"]))
     chosen = changed(settings, {n: values[n] for n in ("agent", "policy") if n in values})
     values = {field_meant(name, chosen).name: value for name, value in values.items()}
     if "alpha" in values and "sample_average" in chosen.tags:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, Field, Settings, differences, field_named
 from gridplay.settings.fields import discards_learning, field_meant
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import GIVEN, as_asked
 from gridplay.settings.showing import MOST_LANES, Control, Layer, Measure, Screen, Solving, Speed
 from gridplay.teaching.lesson_figure import (
     FIGURE_WORDS,
@@ -20,11 +20,18 @@ from gridplay.teaching.lesson_figure import (
 )
 from gridplay.teaching.lesson_lines import Line, blaming
 from gridplay.teaching.lesson_sweeps import SWEEP_WORDS, read_sweeps, sweep_lines
-from gridplay.training.adjust import with_agent
+from gridplay.training.adjust import followed, with_agent
 from gridplay.training.command import fewest_settings
 from gridplay.training.compare_arms import arms_of, parsed
 from gridplay.training.figure import Figure, Varied, listed
-from gridplay.worlds.catalog import TITLES, describe, describe_text, make_world, redescribe
+from gridplay.worlds.catalog import (
+    TITLES,
+    defaults,
+    describe,
+    describe_text,
+    make_world,
+    redescribe,
+)
 
 CHOICES = {
     "screen": tuple(screen for screen in get_args(Screen) if screen != "lessons"),
@@ -137,18 +144,20 @@ def _asked(entries: Entries, kind: str) -> dict[str, Any]:
 
 def _fresh_settings(entries: Entries, world: dict[str, Any]) -> Settings:
     asked = _asked(entries, world["kind"])
-    base = defaults(world, asked.get("agent"))
+    base = defaults(world, asked.get("agent"), None, asked)
     if preset := entries.get("preset"):
         with blaming(preset):
-            base = defaults(world, base.agent, preset.value)
+            base = defaults(world, base.agent, preset.value, asked)
     return as_asked(base, asked)
 
 
 def _carried_on(entries: Entries, before: Setup) -> Setup:
     old, asked = before.settings, _asked(entries, before.settings.kind)
-    settings = as_asked(with_agent(old, asked["agent"]) if "agent" in asked else old, asked)
+    start = with_agent(old, asked["agent"]) if "agent" in asked else old
+    settings = as_asked(start, asked)
     if discards_learning(old, settings):
-        return Setup(settings, before.run + 1)
+        task = {name: value for name, value in asked.items() if name in GIVEN}
+        return Setup(as_asked(followed(start, task), asked), before.run + 1)
     # What the page names is set even if it is no change, for the class may have moved it since.
     names = {*differences(old, settings), *(field_meant(name, settings).name for name in asked)}
     return Setup(settings, before.run, {name: settings[name] for name in sorted(names)})

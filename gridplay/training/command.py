@@ -11,9 +11,10 @@ from gridplay.errors import GridplayError
 from gridplay.files.maps.legend import OpenQuestion
 from gridplay.settings.fields import FIELDS, changed
 from gridplay.settings.own import FILES, PREFIX
-from gridplay.settings.presets import as_asked, defaults, preset_names
+from gridplay.settings.presets import GIVEN, as_asked, preset_names
 from gridplay.settings.schema import Settings
-from gridplay.worlds.catalog import TITLES, describe, redescribe
+from gridplay.training.adjust import exploring_again
+from gridplay.worlds.catalog import TITLES, defaults, describe, redescribe
 
 
 def command_for(settings: Settings, file: Path | None = None) -> str:
@@ -50,6 +51,14 @@ def named_world(settings: Settings, file: Path | None) -> tuple[Settings, str]:
     return settings, quoted(str(file or name)) + _reading(settings, file)
 
 
+def command_to_train_on(settings: Settings, saved: Path) -> str:
+    """The line that trains a saved run for as long again, exploring anew."""
+    name = quoted(f"./{saved}" if str(saved).startswith("-") else str(saved))
+    ends = exploring_again(settings)
+    flags = "".join(f" {FIELDS[setting].flag} {end}" for setting, end in ends.items())
+    return f"gridplay train --from {name} --out {name}{flags}"
+
+
 def _reading(settings: Settings, file: Path | None) -> str:
     """A matrix of small whole numbers could be a maze. A map is kept in our own format."""
     try:
@@ -76,10 +85,14 @@ def fewest_settings(settings: Settings, world: dict[str, Any], preset: str) -> d
     """What to ask for: start from everything, and drop each one that makes no difference."""
     counting = [f.name for f in FIELDS.values() if f.about.group and f.applies(settings)]
     wanted = {name: settings[name] for name in counting}
-    start = functools.cache(lambda agent: defaults(world, agent, preset))
+
+    @functools.cache
+    def start(agent: str | None, *given: tuple[str, Any]) -> Settings:
+        return defaults(world, agent, preset, dict(given))
 
     def enough(asked: dict[str, Any]) -> bool:
-        result = as_asked(start(asked.get("agent")), asked)
+        given = ((name, value) for name, value in asked.items() if name in GIVEN)
+        result = as_asked(start(asked.get("agent"), *given), asked)
         return all(result[name] == value for name, value in wanted.items())
 
     asked, before = wanted, None

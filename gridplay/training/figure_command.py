@@ -9,11 +9,11 @@ from typing import Any
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, Settings
 from gridplay.settings.own import FILES, PREFIX, files_of
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.training.command import fewest_settings, named_world, quoted
 from gridplay.training.compare_arms import Arm, arms_of, parsed
 from gridplay.training.figure import Figure, Group, figure_words, value_text
-from gridplay.worlds.catalog import redescribe
+from gridplay.worlds.catalog import defaults, redescribe
 
 
 def typed_command(world: str, asked: Mapping[str, Any], figure: Figure) -> str:
@@ -64,7 +64,7 @@ def _shared(
     typed = parsed(replace(figure, held=frozenset()), base.kind)
     with contextlib.suppress(GridplayError):
         for _ in range(3):
-            start = as_asked(defaults(world, asked.get("agent")), asked)
+            start = as_asked(defaults(world, asked.get("agent"), None, asked), asked)
             wrong = {
                 name: field.shown(wanted[name])
                 for wanted, (_, made) in zip(users, arms_of(start, typed, asked), strict=True)

@@ -15,6 +15,7 @@ from gridplay.settings import FIELDS, Settings, changed, differences
 from gridplay.settings.fields import discards_learning
 from gridplay.settings.own import FILES
 from gridplay.settings.presets import SCHEDULED
+from gridplay.training.adjust import exploring_again, followed
 from gridplay.training.agents import make_agent, successor
 from gridplay.training.checkpoints import Checkpoint, best_of, same_world, thinned, with_copy_of
 from gridplay.training.curves import knee_of, log_points
@@ -48,7 +49,7 @@ class Run:
         self.marks: list[Mark] = []
         # The history that was left behind when this run went back to a checkpoint.
         self.former: History | None = None
-        # The first values of any RESTARTED settings that have changed since.
+        # What starting over changes: RESTARTED settings, and defaults for a world that has changed.
         self.begun_with: dict[str, Any] = {}
         # The scores up to this episode were taken before the world's rules last changed.
         self.rules_changed_at = -1
@@ -152,8 +153,8 @@ class Run:
         if self.scores and not same_world(self.settings, settings):
             self.rules_changed_at = self.scores[-1][0]
         if self.history.episodes:
-            for name in changes.keys() & RESTARTED:
-                self.begun_with.setdefault(name, self.settings[name])
+            lasting = {name: value for name, value in changes.items() if name not in RESTARTED}
+            self.begun_with = differences(settings, followed(self.as_begun, lasting))
         if changes.keys() & FILES.values():
             self.agent = successor(self.agent, self.world, settings)
         self.agent.configure(self.world, settings)
@@ -163,6 +164,12 @@ class Run:
         self.checkpoints = thinned(self.checkpoints, settings)
         if self.history.steps and changes.keys() - RESTARTED:
             self._mark(next(_in_words(n, v) for n, v in changes.items() if n not in RESTARTED))
+
+    def explore_again(self) -> None:
+        """Lengthen the schedules of a run that ended too soon, until it is started over."""
+        begun = self.as_begun
+        self.change(changed(self.settings, exploring_again(self.settings)))
+        self.begun_with = differences(self.settings, begun)
 
     def take_new_code(self, settings: Settings, why: str) -> bool:
         """Go on with a new version of the user's code, unless what was learned does not fit it."""

@@ -12,6 +12,7 @@ from gridplay.arrays import Array, stream
 from gridplay.compiled import interface, rule
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
+from gridplay.settings.derived.traits import Traits
 from gridplay.settings.fields import replaced
 from gridplay.settings.showing import Control
 
@@ -114,6 +115,11 @@ class World(ABC):
     @property
     def rows(self) -> int:
         return int(math.prod(self.shape))
+
+    @property
+    def traits(self) -> Traits:
+        """What its defaults are worked out from. A world that knows more than its size says so."""
+        return Traits(self.rows, len(self.actions), horizon=self.settings.step_limit / 2)
 
     @property
     def real_time(self) -> bool:

@@ -10,6 +10,7 @@ from gridplay.compiled import rule
 from gridplay.directions import DIAGONAL, STRAIGHT, Cell
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings, changed
+from gridplay.settings.derived.traits import Traits
 from gridplay.settings.world import BlobSettings
 from gridplay.worlds.base import CONTINUES, FAILED, GOAL, Observation, State, World
 
@@ -145,6 +146,24 @@ class Blobs(World):
             MOTIONS[own.food_motion],
             MOTIONS[own.enemy_motion],
             np.array([own.move_reward, own.food_reward, own.enemy_reward]),
+        )
+
+    @property
+    def traits(self) -> Traits:
+        rules, (move, food, enemy) = self.rules, self.rules.rewards.tolist()
+        # The three pieces must fit on one board, which rules out many pairs of offsets.
+        offsets = (3 * rules.size * (rules.size - 1) + 1) ** 2
+        moving = (rules.food_motion != STILL) + (rules.enemy_motion != STILL)
+        return Traits(
+            states=offsets if self.settings["sees"] == "offsets" else rules.size**6,
+            actions=len(self.actions),
+            horizon=2 * rules.size / 3,
+            step=move,
+            prize=food,
+            penalty=min(enemy, 0),
+            chance=0.5 * bool(moving),
+            scattered=True,
+            numbers=len(self.names),
         )
 
     def steered(self, piece: str) -> "Blobs":

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gridplay.settings import Settings
+from gridplay.settings.derived.traits import Traits
 from gridplay.worlds.base import CONTINUES, FAILED, Observation, State
 from gridplay.worlds.binned import BinnedWorld, binned_row
 from gridplay.worlds.mountain_car import Axis
@@ -61,6 +62,13 @@ class CartPole(BinnedWorld):
         super().__init__(settings)
         self.cut(-REACH, REACH, [settings["bins"]] * 4, [False] * 4)
         self.rules = PoleRules(self.axes)
+
+    @property
+    def traits(self) -> Traits:
+        # One push changes the velocity by a 30th of its range.
+        limit, blur = self.settings.step_limit, 30 / self.settings["bins"]
+        reached = self.rows // 10 + 1  # most bins hold a pole that has no way to get there
+        return Traits(reached, 2, horizon=limit, step=1, prize=1, blur=blur, numbers=4)
 
     def allows(self, state: State) -> bool:
         return abs(state[0]) <= EDGE and abs(state[2]) <= FALLEN

@@ -1,5 +1,6 @@
 """The worlds by name: built in, from a file, or from Gymnasium."""
 
+import functools
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -13,7 +14,9 @@ from gridplay.files.maps.spreadsheet import read_text
 from gridplay.files.maps.world_file import read_world, usual_kind
 from gridplay.folders import ASSETS
 from gridplay.settings import Settings
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.derived.traits import Traits
+from gridplay.settings.fields import OF_THE_WORLD, replaced
+from gridplay.settings.presets import as_asked, defaults_by
 from gridplay.worlds import env_source, gym_world, matrix
 from gridplay.worlds.bandit import Bandit
 from gridplay.worlds.base import World
@@ -74,8 +77,6 @@ BOOK_RULES: dict[str, dict[str, Any]] = {
 }
 
 LARGEST_FILE = 1_000_000
-# A map with more cells than this needs a longer run than the presets give it.
-SMALL_MAP = 900
 SUFFIXES = {"map": ".map", "matrix": ".csv"}
 
 
@@ -135,7 +136,32 @@ def settings_for(
     env_source.ask_for(name)
     world = describe(name, asked.pop("as_", None), asked.pop("symbols", None))
     usual = "dqn" if asked.get("sees") == "pixels" else None
-    return as_asked(defaults(world, asked.get("agent", usual), preset), asked)
+    return as_asked(defaults(world, asked.get("agent", usual), preset, asked), asked)
+
+
+def defaults(
+    world: Mapping[str, Any],
+    agent: str | None = None,
+    preset: str | None = None,
+    asked: Mapping[str, Any] | None = None,
+) -> Settings:
+    """The settings that learn a described world well, with the rules, γ and length in `asked`."""
+    return defaults_by(traits_of, world, agent, preset, asked or {})
+
+
+def traits_of(settings: Settings) -> Traits | None:
+    """None for a world that cannot be made, which starting its run will explain."""
+    agent = "dqn" if settings.uses_network else "q"
+    return _traits(agent, *(settings[name] for name in OF_THE_WORLD))
+
+
+@functools.lru_cache(maxsize=32)
+def _traits(agent: str, *values: Any) -> Traits | None:
+    settings = replaced(Settings(agent=agent), dict(zip(OF_THE_WORLD, values, strict=True)))
+    try:
+        return make_world(settings).traits
+    except GridplayError:
+        return None
 
 
 def _built_in(name: str) -> dict[str, Any]:
@@ -156,6 +182,4 @@ def _from_source(name: str, kind: str, source: str) -> dict[str, Any]:
         written = map_format.parse(source)
     except GridplayError as error:
         raise GridplayError(f"Cannot read {name} as a {kind}: {error}.") from None
-    if written.grid.size > SMALL_MAP:
-        described["episodes"] = max(50_000, 10 * written.grid.size)
     return described | {"step_limit": map_format.usual_step_limit(written)} | written.settings

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from gridplay.arrays import Array, random_below
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
+from gridplay.settings.derived.traits import Traits
 from gridplay.worlds.base import CONTINUES, FAILED, GOAL, TIMED_OUT, Observation, State
 from gridplay.worlds.binned import BinnedWorld, binned_row
 from gridplay.worlds.env_episodes import Episodes, episodes_of
@@ -99,6 +100,17 @@ class EnvWorld(BinnedWorld):
         if self.discrete:
             self.shape = (round(high[0] - low[0]) + 1,)
             self.picture = 1, self.rows
+
+    @property
+    def traits(self) -> Traits:
+        """Its spaces say little, so this assumes the worst of chance and of its bins."""
+        return super().traits._replace(
+            step=self.spaces.usual_reward,
+            chance=0.5,
+            blur=float(self.spaces.binned),
+            numbers=0 if self.discrete else len(self.names),
+            slow=True,
+        )
 
     @functools.cached_property
     def episodes(self) -> Episodes:

@@ -7,7 +7,9 @@ from numpy.random import Generator
 
 from gridplay.arrays import Array
 from gridplay.errors import GridplayError
+from gridplay.settings.derived.traits import Traits
 from gridplay.worlds.base import ARRIVED, CONTINUES, FAILED, GOAL, Observation, State, World
+from gridplay.worlds.finite_traits import measured
 
 
 class FiniteRules(NamedTuple):
@@ -100,6 +102,10 @@ class FiniteWorld(World):
         pays = rules.reward if self.legal is None else rules.reward * self.legal[..., None]
         failing = (rules.outcome[self.habitable] == FAILED).any()
         return bool(failing or pays[rules.outcome == CONTINUES].any())
+
+    @property
+    def traits(self) -> Traits:
+        return measured(self)
 
     @property
     def start_chances(self) -> Array:

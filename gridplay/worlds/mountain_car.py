@@ -12,6 +12,7 @@ from gridplay.arrays import Array
 from gridplay.compiled import rule
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
+from gridplay.settings.derived.traits import Traits
 from gridplay.settings.world import CarSettings
 from gridplay.worlds.base import CONTINUES, GOAL, Observation, State, World
 from gridplay.worlds.cosine import cosine
@@ -104,6 +105,12 @@ class MountainCar(World):
             Axis.spanning(LEFT_WALL, RIGHT_WALL, self.shape[0], binning),
             Axis.spanning(-TOP_SPEED, TOP_SPEED, self.shape[1], binning),
         )
+
+    @property
+    def traits(self) -> Traits:
+        # One push changes the velocity by a 140th of its range.
+        blur = 2 * TOP_SPEED / FORCE / self.rows**0.5
+        return Traits(self.rows, 3, horizon=100, step=-1, prize=-1, blur=blur, luck=0, numbers=2)
 
     def allows(self, state: State) -> bool:
         return LEFT_WALL <= state[0] <= RIGHT_WALL and abs(state[1]) <= TOP_SPEED

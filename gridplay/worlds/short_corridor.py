@@ -8,6 +8,7 @@ from numpy.random import Generator
 from gridplay.arrays import Array
 from gridplay.errors import GridplayError
 from gridplay.settings import Settings
+from gridplay.settings.derived.traits import Traits
 from gridplay.worlds.base import CONTINUES, GOAL, Observation, State, World
 
 LEFT, RIGHT = range(2)
@@ -42,6 +43,10 @@ class ShortCorridor(World):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.rules = CorridorRules(SWAPPED)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(states=1, actions=2, horizon=12, step=-1, prize=-1, alike=True)
 
     def allows(self, state: State) -> bool:
         return 0 <= state[0] < CELLS

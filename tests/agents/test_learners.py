@@ -16,11 +16,11 @@ from gridplay.policies import POLICIES
 from gridplay.policies.base import ILLEGAL, chances_of
 from gridplay.policies.epsilon_greedy import EpsilonGreedy
 from gridplay.settings import Settings, changed
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.solving.solver import answer_for, best_return
 from gridplay.training.run import Run
 from gridplay.worlds.base import CONTINUES, GOAL
-from gridplay.worlds.catalog import describe_text, settings_for
+from gridplay.worlds.catalog import defaults, describe_text, settings_for
 from gridplay.worlds.finite import FiniteWorld, finite_rules
 from tests.agents.making import policy_of
 

@@ -9,10 +9,9 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gridplay.arrays import stream
 from gridplay.errors import GridplayError
 from gridplay.settings import changed
-from gridplay.settings.presets import defaults
 from gridplay.solving.solver import answer_for, best_return, solution_report
 from gridplay.worlds.blobs import NOWHERE
-from gridplay.worlds.catalog import TITLES, describe_text, make_world, settings_for
+from gridplay.worlds.catalog import TITLES, defaults, describe_text, make_world, settings_for
 
 
 def built_in(name, **asked):

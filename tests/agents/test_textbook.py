@@ -15,12 +15,12 @@ from gridplay.policies.base import ILLEGAL, chances_of
 from gridplay.policies.ucb import Bounds
 from gridplay.settings import changed
 from gridplay.settings.fields import check_applies
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.training.adjust import with_agent
 from gridplay.training.episode import Episode
 from gridplay.training.exact import predicted_values, rms_error
 from gridplay.training.run import Run
-from gridplay.worlds.catalog import describe_text, settings_for
+from gridplay.worlds.catalog import defaults, describe_text, settings_for
 
 RIGHT = 1
 WALK = [(0, RIGHT, 1.0, 1, False), (1, RIGHT, 2.0, 2, False), (2, RIGHT, 8.0, 3, True)]

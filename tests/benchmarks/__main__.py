@@ -29,6 +29,7 @@ USUAL = {
 }
 LONG = {
     "worlds": ["tabular", "worlds"],
+    "grid": ["grid"],
     "pacing": ["pacing"],
     "dqn-all": ["dqn"],
     "sb3": ["dqn", "car"],

@@ -3,9 +3,9 @@
 import time
 
 from gridplay.files.maps.map_editing import blank_map
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.training.run import Run
-from gridplay.worlds.catalog import describe_text
+from gridplay.worlds.catalog import defaults, describe_text
 
 TO_THE_END = 10**15
 FRESH_SEEDS = range(100, 105)  # the defaults were tuned on seeds below 100
@@ -33,4 +33,9 @@ def timed_run(settings, steps=TO_THE_END):
 
 
 def open_floor(side, **asked):
-    return as_asked(defaults(describe_text("floor.map", blank_map(side, side))), asked)
+    return on_map(blank_map(side, side), asked)
+
+
+def on_map(text, asked):
+    world = describe_text("floor.map", text)
+    return as_asked(defaults(world, asked.get("agent", "q"), None, asked), asked)

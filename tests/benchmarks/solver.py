@@ -5,9 +5,8 @@ import time
 import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
-from gridplay.settings.presets import defaults
 from gridplay.solving.solver import answer_for
-from gridplay.worlds.catalog import describe_text, make_world
+from gridplay.worlds.catalog import defaults, describe_text, make_world
 from tests.benchmarks.measure import row
 
 PEER_SWEEPS = 10

@@ -122,3 +122,13 @@ def test_a_run_whose_folder_vanishes_is_saved_elsewhere(gridplay, after_100_epis
 def test_a_run_that_goes_nowhere_says_why(gridplay):
     assert gridplay.json("train mountain-car --episodes 30")["greedy_return"] == -200
     assert "goal has not been reached" in gridplay.err
+
+
+def test_a_run_that_ends_too_soon_gives_the_command_that_goes_on(gridplay):
+    gridplay.run("train windy --episodes 30")
+    assert gridplay.err.splitlines()[-1].strip() == "gridplay train windy"
+    gridplay.run("train windy --episodes 30 --out 'my run.gridplay'")
+    assert "not finished learning" in gridplay.err
+    assert (
+        gridplay.json(gridplay.err.splitlines()[-1].replace("gridplay ", "", 1))["episodes"] == 60
+    )

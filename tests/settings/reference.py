@@ -18,8 +18,8 @@ INTRODUCTION = """\
 # Settings
 
 Each setting is a control in the window and a flag of `gridplay train`, `play` and `compare`.
-The defaults below are the starting point. Each world, and each network on it, overrides some of
-them in [assets/presets](../assets/presets). A setting marked † cannot change in mid-run.
+The defaults below are the starting point. Run length, schedules and scales are
+[worked out from the world](defaults.md). A setting marked † cannot change in mid-run.
 
 This page is made from the declarations in `gridplay/settings` by
 `python -m tests.settings.reference`.

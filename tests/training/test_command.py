@@ -10,9 +10,9 @@ from gridplay.cli.worlds import settings_in
 from gridplay.errors import GridplayError
 from gridplay.settings import FIELDS, changed, differences
 from gridplay.settings.fields import agents_for, policies_for
-from gridplay.settings.presets import defaults, preset_names
+from gridplay.settings.presets import preset_names
 from gridplay.training.command import command_for
-from gridplay.worlds.catalog import TITLES, describe_text, settings_for
+from gridplay.worlds.catalog import TITLES, defaults, describe_text, settings_for
 
 FREE = [f for f in FIELDS.values() if f.about.group and f.name not in ("agent", "policy")]
 

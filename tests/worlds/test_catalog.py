@@ -2,11 +2,11 @@ import pytest
 
 from gridplay.errors import GridplayError
 from gridplay.files.maps.map_editing import blank_map
-from gridplay.settings.presets import defaults
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import (
     LARGEST_FILE,
     TITLES,
+    defaults,
     describe,
     describe_text,
     make_world,

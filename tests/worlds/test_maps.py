@@ -9,9 +9,8 @@ from gridplay.arrays import stream
 from gridplay.errors import GridplayError
 from gridplay.files.maps.map_editing import BRUSHES, blank_map, painted, resized, with_settings
 from gridplay.settings import changed
-from gridplay.settings.presets import defaults
 from gridplay.worlds.base import CONTINUES, FAILED, GOAL, is_terminal
-from gridplay.worlds.catalog import describe_text, make_world, settings_for
+from gridplay.worlds.catalog import defaults, describe_text, make_world, settings_for
 
 
 def world_of(text):

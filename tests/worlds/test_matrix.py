@@ -5,11 +5,10 @@ from gridplay.arrays import stream
 from gridplay.errors import GridplayError
 from gridplay.files.maps.matrix_format import MOST_ROOMS
 from gridplay.settings import changed
-from gridplay.settings.presets import defaults
 from gridplay.solving.solver import solution_report
 from gridplay.training.run import Run
 from gridplay.worlds.base import ARRIVED
-from gridplay.worlds.catalog import describe_text, make_world, settings_for
+from gridplay.worlds.catalog import defaults, describe_text, make_world, settings_for
 
 NAN = np.nan
 R = [[NAN, 0.5, NAN], [0, NAN, 1200], [NAN, -2, 1200]]

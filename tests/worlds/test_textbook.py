@@ -9,11 +9,10 @@ from gridplay.arrays import stream
 from gridplay.files.maps.map_editing import painted, with_settings
 from gridplay.files.runs.run_file import capture, read_run, write
 from gridplay.settings import changed
-from gridplay.settings.presets import defaults
 from gridplay.solving.corridor_model import values_at
 from gridplay.solving.solver import best_return, first_answer
 from gridplay.training.run import Run
-from gridplay.worlds.catalog import describe_text, make_world, settings_for
+from gridplay.worlds.catalog import defaults, describe_text, make_world, settings_for
 
 
 def rewards(world, state, action, count=4000):

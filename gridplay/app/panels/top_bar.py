@@ -20,10 +20,10 @@ from gridplay.files.maps.map_editing import blank_map
 from gridplay.session.messages import RaceView
 from gridplay.session.session import Session
 from gridplay.settings import Settings, differences
-from gridplay.settings.presets import defaults, preset_names
+from gridplay.settings.presets import preset_names
 from gridplay.settings.showing import Screen, Speed
 from gridplay.training.command import is_built_in
-from gridplay.worlds.catalog import TITLES, describe_text, settings_for
+from gridplay.worlds.catalog import TITLES, defaults, describe_text, settings_for
 
 HEIGHT = 52
 MENU = ("solve", "present", "full screen", "theme", "larger", "smaller", "fit", "quit")

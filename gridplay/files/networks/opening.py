@@ -19,10 +19,10 @@ from gridplay.files.tables.notes import OF_THE_NETWORK, noted_settings, noted_wo
 from gridplay.files.tables.readings import Ambiguous, Assumption, Opened, Reading, described
 from gridplay.settings import FIELDS, Settings, changed
 from gridplay.settings.network import ACTIVATION_NAMES
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
-from gridplay.worlds.catalog import make_world
+from gridplay.worlds.catalog import defaults, make_world
 
 # One reading is clearly the better if its Bellman error is under this share of the other's.
 CLEARLY = 0.6

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, urlencode
 from gridplay.files.limits import DAMAGED, Unreadable
 from gridplay.settings import FIELDS, Settings
 from gridplay.settings.fields import OF_THE_WORLD
-from gridplay.settings.presets import defaults
 from gridplay.worlds import catalog
+from gridplay.worlds.catalog import defaults
 from gridplay.worlds.env_source import PREFIX
 
 # NumPy and pickle both stop reading at the end of their own data.

@@ -12,10 +12,10 @@ from gridplay.errors import GridplayError
 from gridplay.files.limits import Unreadable
 from gridplay.files.tables.table import Table, by, looks_untrained
 from gridplay.settings import FIELDS, Settings, changed
-from gridplay.settings.presets import as_asked, defaults
+from gridplay.settings.presets import as_asked
 from gridplay.training.run import Run
 from gridplay.worlds.base import World
-from gridplay.worlds.catalog import make_world
+from gridplay.worlds.catalog import defaults, make_world
 
 MOST_READINGS = 8
 AXES = ("position-first", "velocity-first")
