@@ -156,15 +156,27 @@ class Kernel:
             numba.config.CACHE_LOCATOR_CLASSES = f"{CodeCache.__module__}.{CodeCache.__name__}"
             # Otherwise a NamedTuple with no fields counts as no `self` at all.
             numba.types.BaseNamedTuple.__bool__ = lambda _: True
-            while _untaught:
-                _untaught.pop()(numba)
-            function = self.function
+            function, signature = self.function, (numba.typeof(arguments),)
             # Only this outer function counts references, as it must to take arrays from Python.
             dispatcher = numba.njit(**self.options)(lambda given: function(*given))
             if self.options["cache"]:
                 dispatcher._cache._cache_file = CodeCache(function)
-            dispatcher.compile((numba.typeof(arguments),))
+                if found := _cached(dispatcher, signature):
+                    return found
+            while _untaught:
+                _untaught.pop()(numba)
+            dispatcher.compile(signature)
             return next(iter(dispatcher.overloads.values()))
+
+
+def _cached(dispatcher: Any, signature: Any) -> Any:
+    """Numba's own look-up first imports its whole compiler, which takes a third of a second."""
+    from numba.core.compiler_lock import global_compiler_lock
+    from numba.core.runtime import rtsys
+
+    with global_compiler_lock:
+        rtsys.initialize(dispatcher.targetctx)
+        return dispatcher._cache._load_overload(signature, dispatcher.targetctx)
 
 
 def kernel(function: F) -> F:

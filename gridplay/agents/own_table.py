@@ -115,6 +115,9 @@ class OwnTable(TabularAgent):
 
     def _mend_table(self) -> str:
         """The loop checks only the value that was meant to change."""
+        with np.errstate(all="ignore"):  # one pass will mostly do, and the table may be large
+            if self.world.legal is None and np.isfinite(self.table.sum()):
+                return ""
         legal = True if self.world.legal is None else self.world.legal
         if (np.isfinite(self.table) == legal).all() and not np.isnan(self.table.max()):
             return ""

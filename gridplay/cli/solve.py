@@ -46,9 +46,13 @@ def solve(options: Namespace) -> None:
     lines = [f"{world.title}, gamma {report['gamma']:g}: the start's value{under} is {start}."]
     if (count := report.get("improvements")) is not None:
         lines += [f"The policy was stable after {count} improvement{'s' * (count != 1)}."]
-    if "q" in report:
+    if "best_chances" in report:
+        chances = zip(world.actions, report["best_chances"], strict=True)
+        lines += ["The best policy goes " + " and ".join(f"{a} {p:.1%}" for a, p in chances) + "."]
+    elif "q" in report:
         lines += ["Values:", _grid(report["values"])] * bool(under)
-        lines += ["Q, from each row's state to each column's:", _grid(report["q"])]
+        columns = "to each column's" if world.settings.kind == "matrix" else "for each action"
+        lines += [f"Q, from each row's state {columns}:", _grid(report["q"])]
     elif "values" in report:
         lines += ["Values:", _grid(report["values"])]
     output.result(report, "\n".join(lines), options.json)
@@ -106,13 +110,16 @@ def _of_file(world: FiniteWorld, name: str, reading: Mapping[str, Any], path: Pa
     q, theirs = table_of(opened.run.agent), opened.run.world
     if q.shape != (world.rows, len(world.actions)) or not isinstance(theirs, FiniteWorld):
         raise GridplayError(f"{path.name} is for a world of another size; give that world.")
-    output.note(f"{opened.how} Its greedy policy is used, with ties shared equally.")
+    agent: Any = opened.run.agent
+    own = agent.settings.learns != "q"
+    used = "own policy is used" if own else "greedy policy is used, with ties shared equally"
+    output.note(f"{opened.how} Its {used}.")
     if not all(map(np.array_equal, finite_model.model_of(theirs), finite_model.model_of(world))):
         output.note(
             f"{path.name} has rules other than these, such as another --slip or --seed; "
             "the values are for the world as you gave it."
         )
-    return table_policy(q)
+    return agent.chances(agent.table) if own else table_policy(q)
 
 
 def _of_code(world: FiniteWorld, given: Any) -> tuple[Array, bool]:

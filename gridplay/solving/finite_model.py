@@ -68,7 +68,7 @@ def listing(world: FiniteWorld, values: Array, answer: Answer) -> dict[str, Any]
         "values": _listed(values),
         "actions": list(world.actions),
         "best_actions": [[np.flatnonzero(cell).tolist() for cell in row] for row in answer.best],
-        **({} if world.legal is None else {"q": _listed(answer.q[0])}),
+        **({} if world.legal is None and world.rows > 1 else {"q": _listed(answer.q[0])}),
     }
 
 
