@@ -1,5 +1,6 @@
 """A seeded random user. `python -m tests.app.monkey EVENTS SEED` runs a long one."""
 
+import collections
 import os
 import random
 import sys
@@ -22,11 +23,22 @@ from gridplay.files.saving import save_as
 from gridplay.teaching.lessons import shipped_lessons
 from gridplay.training.run import Run
 from gridplay.worlds.catalog import settings_for
+from tests.app.ledger import Ledger
 
 SHORTCUTS = [c.key for c in COMMANDS.values() if c.key and c.key not in ("ctrl+q", "f11")]
 KEYS = [*SHORTCUTS, *"wasdqezcx0123456789", *["up", "down", "left", "right", "tab", "return"] * 4]
 TYPED = ["0", "1", "-1", "0.5", "3", "20", "1e99", "nan", "", " ", "abc", "5 x 5", "100x100", "é☃"]
 LONGEST_SILENCE = 90
+TEXTBOOK = [
+    ("bandit", "bandit"),
+    ("random-walk", "td-prediction"),
+    ("small-grid", "mc-prediction"),
+    ("max-bias", "double-q"),
+    ("blocking-maze", "dyna-q-plus"),
+    ("short-corridor", "reinforce"),
+    ("rooms", "actor-critic"),
+    ("mountain-car", "tile-sarsa"),
+]
 
 
 def files_to_drop(folder):
@@ -34,10 +46,15 @@ def files_to_drop(folder):
     run.advance(10**6)
     for name in ("run.gridplay", "car.npy", "car.csv"):
         save_as(run, folder / name)
+    for world, agent in TEXTBOOK:
+        run = Run(settings_for(world, {"agent": agent, "episodes": 40, "score_episodes": 2}))
+        run.step()
+        save_as(run, folder / f"{world} {agent}.gridplay")
     (folder / "cut.gridplay").write_bytes((folder / "run.gridplay").read_bytes()[:5000])
     texts = {
         "empty.npy": "",
         "lake.map": "SFF\nFHF\nFFG",
+        "noisy.map": "change after: 30\nO: opens\nX: closes\nG: goal 1 noise 2\nSX.\nO.G",
         "one.map": "S",
         "line.map": "S" + "." * 98 + "G",
         "bad.map": "S?G",
@@ -51,7 +68,8 @@ def files_to_drop(folder):
 
 
 class Monkey:
-    def __init__(self, window, shell, files, seed):
+    def __init__(self, window, shell, files, seed, ledger):
+        self.ledger, self.screens = ledger, collections.Counter()
         self.window, self.shell, self.files = window, shell, files
         self.random, self.events = random.Random(seed), 0
 
@@ -115,6 +133,9 @@ class Monkey:
         while self.shell.events:
             self.window.turn(self.shell)
         self.shell.model.quitting = self.shell.model.full_screen = False
+        self.screens[self.shell.model.screen] += 1
+        assert not self.shell.model.link.restarts, "the worker died"
+        self.ledger.note(self.shell.model.snapshot)
 
     def wait_for_worker(self):
         link, deadline = self.shell.model.link, time.monotonic() + LONGEST_SILENCE
@@ -128,7 +149,7 @@ class Monkey:
 
 
 def rampage(folder, events, seed):
-    """Raises if the window or the worker crashes or hangs, or if a process is left behind."""
+    """Raises if the window or the worker crashes or hangs, or if work or a process is left."""
     files, enter = files_to_drop(folder), FileDialog._enter
     others = set(psutil.Process().children(recursive=True))
 
@@ -141,7 +162,7 @@ def rampage(folder, events, seed):
     window, shell = Window(model), Shell(model)
     try:
         with mock.patch.object(FileDialog, "_enter", stay_inside):
-            monkey = Monkey(window, shell, files, seed)
+            monkey = Monkey(window, shell, files, seed, Ledger(folder))
             monkey.wait_for_worker()
             while monkey.events < events:
                 monkey.act()
@@ -159,10 +180,13 @@ def rampage(folder, events, seed):
     assert not model.link.restarts and not log_path().exists(), log_path().read_text()
     _, alive = psutil.wait_procs(started, 10)
     assert not [p for p in alive if p.status() != psutil.STATUS_ZOMBIE]
+    monkey.ledger.close()
+    return monkey
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as files:
         os.environ["GRIDPLAY_DATA"] = data
-        rampage(Path(files).resolve(), int(sys.argv[1]), int(sys.argv[2]))
+        done = rampage(Path(files).resolve(), int(sys.argv[1]), int(sys.argv[2]))
+        print(f"Actions by screen: {dict(done.screens)}; {done.ledger.checked} runs found on disk")
         print(f"{int(sys.argv[1]):,} events, seed {sys.argv[2]}: no crash, hang or stray process")
