@@ -58,6 +58,7 @@ def draw_playground(ui: Ui, model: Model, rect: FRect) -> None:
     aspect, places = model.view.aspect(snapshot.scene), []
     # A wide world lies above its panels, and any other stands beside them.
     wide = aspect >= (1.75 if rect.height > 600 else 2.4) and rect.height > 360
+    wide &= model.look.layer not in ("surface", "tiles")  # which need the height
     panels, gap = _panels(model, wide), gap_of(ui.canvas)
     step = snapshot.scene.shown.step
     decision = step.decision if step and model.speed in ("step", "watch") else None

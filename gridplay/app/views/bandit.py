@@ -44,7 +44,7 @@ class BanditView(WorldView[Bandit]):
         known = np.nan_to_num(np.append(values, [reward for _, reward in scene.moves] * own))
         y = min(-reach, math.floor(known.min())), max(reach, math.ceil(known.max()))
         bars = self._bars = Bars(canvas, rect, self.world.actions, y)
-        name = "your mean" if own else "chance" if policy else "estimate Q"
+        name = "your mean" if own else "chance (top is 100%)" if policy else "estimate Q"
         keys = [Key("square", look.colour or theme.accent, name)]
         if revealed:
             bars.spreads(means, noise, theme.good_back)

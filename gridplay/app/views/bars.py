@@ -52,7 +52,12 @@ class Bars:
             self.canvas.fill(bar.move_to(centerx=x).clip(self.plot.area), colour)
 
     def numbers(self, values: Array, y: float, colour: str) -> None:
-        self.write([numbers.brief(v, 2) if np.isfinite(v) else "" for v in values], y, colour)
+        """With as many decimals as there is room for, or not at all."""
+        for decimals in (2, 1):
+            texts = [numbers.brief(v, decimals) if np.isfinite(v) else "" for v in values]
+            if max(self.canvas.width_of(text, 12.5) for text in texts) + 3 < self.width:
+                self.write(texts, y, colour)
+                return
 
     def levels(self, values: Array, colour: str, share: float = 0.7) -> None:
         for index in np.flatnonzero(np.isfinite(values)).tolist():

@@ -174,6 +174,7 @@ def draw_update(canvas: Canvas, column: FRect, step: Step, stage: Stage) -> None
     equation = step.update[-1].equation
     if equation and draw_equation(canvas, column, equation, stage):
         return
+    grown = 1.5 * (column.width > 400 and not canvas.least)
     for line in step.update:
         of_target = "target" in line.formula.partition("=")[0]
         hidden = stage == Stage.TARGET if of_target else stage == Stage.UPDATE
@@ -181,8 +182,8 @@ def draw_update(canvas: Canvas, column: FRect, step: Step, stage: Stage) -> None
         if hidden and "=" in values:
             values = values.rpartition("=")[0] + "= ?"
         ink = theme.accent if line is step.update[-1] else theme.text
-        canvas.label(cut_top(column, 17), line.formula, 12.5, theme.muted)
-        canvas.label(cut_top(column, 18, 2), values, 13.5, ink, "bold")
+        canvas.label(cut_top(column, 17 + grown), line.formula, 12.5 + grown, theme.muted)
+        canvas.label(cut_top(column, 18 + grown, 2), values, 13.5 + grown, ink, "bold")
         if hidden and of_target:
             break
 
