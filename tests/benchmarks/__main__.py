@@ -12,6 +12,7 @@ from tests.benchmarks.measure import row
 USUAL = {
     "tabular": ["tabular"],
     "defaults": ["defaults"],
+    "textbook": ["textbook"],
     "compare": ["compare"],
     "gallery": ["gallery"],
     "scaling": ["scaling"],

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import gridplay
@@ -56,6 +57,25 @@ def jobs(folder):
             ["compare", "mountain-car", "--preset", "tutorial", "--vary", "bins=20,40"],
             lambda: compared(bins, 10, None),
         ),
+        "train tile-coded SARSA": (
+            ["train", "mountain-car", "--agent", "tile-sarsa"],
+            lambda: gridplay.train("mountain-car", agent="tile-sarsa").greedy_return,
+        ),
+        "train REINFORCE in the short corridor": (
+            ["train", "short-corridor"],
+            lambda: gridplay.train("short-corridor").greedy_return,
+        ),
+        "policy iteration on frozen-lake-8x8": (
+            ["solve", "frozen-lake-8x8", "--method", "policy-iteration"],
+            lambda: gridplay.solve("frozen-lake-8x8", method="policy-iteration"),
+        ),
+        **{
+            f"figure {number} as an SVG": (
+                ["figure", number, "--plot", folder / "figure.svg"],
+                partial(gridplay.figure, number, plot=folder / "figure.svg"),
+            )
+            for number in ("2.2", "7.2")
+        },
         "--help (target 0.3 s)": (["--help"], None),
     }
 

@@ -18,11 +18,13 @@ import psutil
 import pygame
 from PIL import ImageGrab
 
+from gridplay.app import teaching
 from gridplay.app.main import Window
 from gridplay.app.model import Model
 from gridplay.app.racing import OFFERS
 from gridplay.app.shell import Shell
 from gridplay.files.preferences import Preferences, write_preferences
+from gridplay.teaching.gallery import gallery
 from gridplay.training.figure import Figure
 from gridplay.worlds.catalog import settings_for
 from tests.benchmarks.measure import open_floor, row
@@ -225,6 +227,39 @@ def tabular(session):
     session.report_frames("play", 1)
 
 
+def textbook(session):
+    model = session.model
+    session.resize(HD)
+    for label, settings, layer in [
+        ("bandit, 30 arms", settings_for("bandit", ENDLESS | {"arms": 30}), "values"),
+        ("random walk of 100", settings_for("random-walk", ENDLESS | {"size": 100}), "values"),
+        ("shortcut maze", settings_for("shortcut-maze", ENDLESS), "values"),
+        ("short corridor", settings_for("short-corridor", ENDLESS), "values"),
+        ("tilings", settings_for("mountain-car", ENDLESS | {"agent": "tile-sarsa"}), "tiles"),
+        ("actor-critic, map 100×100", open_floor(100, agent="actor-critic", **ENDLESS), "values"),
+        ("prediction, map 100×100", open_floor(100, agent="td-prediction", **ENDLESS), "error"),
+    ]:
+        session.start(settings, layer)
+        session.report_frames(label, 1.5)
+    for exhibit in gallery():
+        for _ in range(2):  # the first time, it may have to compile
+            model.show("lessons")
+            session.until()
+            teaching.open_exhibit(model, exhibit)
+            session.shell.stale = True
+            took = session.until(
+                lambda: (
+                    model.screen == "solve"
+                    or ((c := model.snapshot.comparison) and c.progress == 1 and not c.running)
+                )
+            )
+        median, worst = np.percentile(session.frames(0.5), [50, 99])
+        row(
+            f"{exhibit.name}: click to picture; frame ms",
+            f"{took:.2f} s; {median:.1f} / {worst:.1f}",
+        )
+
+
 def race(session):
     model = session.model
     session.resize(HD)
@@ -264,7 +299,7 @@ def soak(session, minutes=30):
         row(f"minute {minute}, run {count}: peak memory", f"{session.peak:.0f} MB")
 
 
-def main(names=("launches", "tabular", "race", "networks")):
+def main(names=("launches", "tabular", "textbook", "race", "networks")):
     with own_display("3840x2160"):
         for name in names:
             if name == "launches":
@@ -272,9 +307,7 @@ def main(names=("launches", "tabular", "race", "networks")):
                 continue
             session = Session()
             try:
-                {"tabular": tabular, "race": race, "networks": networks, "soak": soak}[name](
-                    session
-                )
+                {f.__name__: f for f in (tabular, textbook, race, networks, soak)}[name](session)
             finally:
                 session.model.link.client.close()
                 session.window.window.destroy()

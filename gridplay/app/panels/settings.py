@@ -113,7 +113,11 @@ def _draw_agent(ui: Ui, model: Model, column: FRect, settings: Settings) -> None
 
     network, afresh = settings.uses_network, " Switching starts afresh, which can be undone."
     families = [
-        Option("q", "Q-table" if settings.learns == "q" else "Table", "One number for each state and action." + afresh),
+        Option(
+            "q",
+            "Q-table" if settings.learns == "q" else "Table",
+            "One number for each state and action." + afresh,
+        ),
         Option("dqn", "DQN", MEANINGS["dqn"] + afresh),
     ]
     segmented(

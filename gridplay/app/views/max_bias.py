@@ -53,7 +53,10 @@ class MaxBiasView(WorldView[MaxBias]):
         shown, learns = look.layer != "plain", scene.settings.learns
         reach = max(0.3, np.ceil(np.abs(scene.q[np.isfinite(scene.q)]).max() * 10) / 10)
         y = (0, 1) if learns == "policy" else (-reach, reach)
-        for state, place in ((A, cut_right(rect, max(rect.width * 0.29, min(124, rect.width / 2)), 10)), (B, rect)):
+        for state, place in (
+            (A, cut_right(rect, max(rect.width * 0.29, min(124, rect.width / 2)), 10)),
+            (B, rect),
+        ):
             actions, above = OFFERED[state], cut_top(place, 18, 9)
             bars = self._bars[state] = Bars(canvas, place, self.world.actions[actions], y)
             canvas.text(f"in {'AB'[state]}", above.midleft, 12.5, face="bold")
