@@ -55,7 +55,8 @@ def _draw_tiles(plot: Plot, scene: Scene, world: MountainCar) -> None:
             left, below = ((bins + shift) // tilings - shift / tilings) * size
             tile = FRect(area.left + left, area.bottom - below - size[1], *size)
             corners = [tile.topleft, tile.topright, tile.bottomright, tile.bottomleft]
-            canvas.polygon(corners, canvas.theme.gold, 0.14)
+            with canvas.clipped(tile):  # or each would blend over the whole map
+                canvas.polygon(corners, canvas.theme.gold, 0.14)
             canvas.outline(tile, canvas.theme.text, 1, 0)
 
 
