@@ -10,6 +10,7 @@ from gridplay.app.dialogs.frame import Prompt
 from gridplay.app.model import Model
 from gridplay.app.views.catalog import layers_of, raced
 from gridplay.app.views.stages import Stage
+from gridplay.session.contests import Contests
 from gridplay.session.session import Session
 from gridplay.settings import FIELDS
 from gridplay.settings.showing import Control
@@ -81,7 +82,7 @@ def start_or_cancel_comparison(model: Model) -> None:
     comparison = model.snapshot and model.snapshot.comparison
     if comparison and comparison.running:
         model.comparing.started = False
-        model.link.send(Session.stop_comparing)
+        model.link.send(Contests.stop_comparing)
     else:
         start_comparison(model)
 

@@ -19,6 +19,7 @@ from gridplay.app.views.base import Look, WorldView
 from gridplay.app.views.catalog import layers_of, view_of
 from gridplay.app.views.stages import Stage
 from gridplay.files.preferences import Preferences
+from gridplay.session.contests import Contests
 from gridplay.session.documents import Documents
 from gridplay.session.jobs import Jobs
 from gridplay.session.messages import Marked, Report, Request, Snapshot
@@ -204,7 +205,7 @@ class Model:
         """With no line-up, the race ends and the others are offered."""
         self.race = None  # so that one which is refused is not tried again
         lanes = line_up(self.settings_afresh) if line_up else []
-        self.link.send(Session.start_race, lanes)
+        self.link.send(Contests.start_race, lanes)
         self.race = RaceSetup(line_up, self.settings) if line_up and lanes else None
         self.show("race")
         self.ask(lane=0)
@@ -218,9 +219,9 @@ class Model:
         if screen == self.screen:
             return
         if self.screen == "compare":
-            self.link.send(Session.stop_comparing)
+            self.link.send(Contests.stop_comparing)
         if "race" in (screen, self.screen):
-            self.link.send(Session.show_race, screen == "race")
+            self.link.send(Contests.show_race, screen == "race")
         if screen == "solve":  # the agent's policy may be evaluated there, so it must hold still
             self.link.send(Session.set_running, False)
         self.presenting &= screen != "lessons"
@@ -273,7 +274,7 @@ class Model:
             self.start_race(self.race.line_up)  # in the new world, or with the new settings
         if self.screen == "compare" and (arms := self.comparing.out_of_date()):
             figure = self.comparing.figure
-            self.link.send(Session.compare, arms, figure.seeds, figure.measure, figure.steps)
+            self.link.send(Contests.compare, arms, figure.seeds, figure.measure, figure.steps)
         if self.screen == "compare" and self.link.settled and self.snapshot:
             self.comparing.receive(self.snapshot.comparison)
 
@@ -282,6 +283,6 @@ class Model:
         self.quitting |= self.leaving_since is not None  # the old one ended as it was asked to
         self.link.send(Session.look, self.request)
         self.race = None
-        self.link.send(Session.show_race, self.screen == "race")
+        self.link.send(Contests.show_race, self.screen == "race")
         self.link.send(Session.set_speed, self.speed)
         self.link.send(Session.play, self.control if self.screen == "play" else None, self.teaching)

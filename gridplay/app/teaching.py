@@ -15,6 +15,7 @@ from gridplay.app.model import Model
 from gridplay.app.racing import varying
 from gridplay.app.sweeping import Sweeping
 from gridplay.app.views.stages import Stage
+from gridplay.session.contests import Contests
 from gridplay.session.messages import Snapshot
 from gridplay.session.session import Session
 from gridplay.session.sweep_messages import SweepWish
@@ -64,7 +65,7 @@ def end_lesson(model: Model) -> None:
 def turn_to(model: Model, lesson: Lesson, number: int) -> None:
     setup, changes = lesson.pages[number].setup, _changes_to_carry_on(model, lesson, number)
     model.link.send(Session.set_running, False)
-    model.link.send(Session.stop_comparing)
+    model.link.send(Contests.stop_comparing)
     if model.screen == "race":
         model.start_race(None)
         model.show("train")

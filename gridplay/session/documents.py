@@ -121,7 +121,7 @@ class Documents:
     def prepare_to_quit(self) -> None:
         session, problem = self.session, ""
         session.pacer.set(session.pacer.speed, False)
-        session.show_race(False)
+        session.contests.show_race(False)
         session.tell(Busy("Saving…"))
         if failures := self.keep_everything():
             autosave, error = failures[-1]

@@ -77,7 +77,9 @@ class Race:
     def view(self, request: Request, optimum: float | None) -> RaceView:
         made, made_for, charts = self._charts
         if not self.running or made_for != request or time.monotonic() - made > CHART_SECONDS:
-            measure = "return" if request.measure == "loss" else request.measure
+            predicting = all(run.settings.learns == "v" for run in self.runs)
+            shared = request.measure == "steps" or (request.measure == "error" and predicting)
+            measure = request.measure if shared else "return"
             charts = [chart_of(run, optimum, measure) for run in self.runs]
             self._charts = time.monotonic(), request, charts
         lanes = [self._lane(index, chart, request) for index, chart in enumerate(charts)]

@@ -40,7 +40,11 @@ class Reporter:
         return self.answers.arrived or self.score.due or self.sweeper.work.arrived
 
     def snapshot(self, heard: int) -> Snapshot:
-        snapshot, race, request = self._of_run(heard), self.session.race_shown, self.session.request
+        snapshot, race, request = (
+            self._of_run(heard),
+            self.session.contests.race_shown,
+            self.session.request,
+        )
         if race is None:
             return snapshot
         worlds = (run.settings for run in race.runs)
@@ -159,10 +163,10 @@ class Reporter:
         )
 
     def _comparison(self) -> ComparisonView | None:
-        comparison = self.session.comparison
+        comparison = self.session.contests.comparison
         if comparison is None:
             return None
-        results, running = comparison.results(), self.session.comparing
+        results, running = comparison.results(), self.session.contests.comparing
         return ComparisonView(
             results, comparison.seeds, comparison.progress, running, comparison.random
         )

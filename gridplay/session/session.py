@@ -1,7 +1,7 @@
 """The state behind the window, and the commands that change it."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,11 @@ from gridplay.compiled import without_waiting
 from gridplay.declare import MOST_EPISODES
 from gridplay.errors import GridplayError
 from gridplay.session.autosave import Autosave
+from gridplay.session.contests import Contests
 from gridplay.session.game import Game
 from gridplay.session.jobs import Jobs
 from gridplay.session.messages import Busy, Message, Notice, Request, Shown
 from gridplay.session.pacing import Pacer
-from gridplay.session.race import Race, check_size
 from gridplay.session.scenes import Rewinder, plan_of
 from gridplay.session.undo import Entry, UndoHistory
 from gridplay.settings import FIELDS, Settings, changed, differences
@@ -23,7 +23,6 @@ from gridplay.settings.fields import discards_learning
 from gridplay.settings.showing import Control, Speed
 from gridplay.training.adjust import adjusted, followed
 from gridplay.training.checkpoints import Checkpoint
-from gridplay.training.compare import Arm, Comparison
 from gridplay.training.run import Run
 from gridplay.training.scoring import fresh_score
 from gridplay.worlds.base import State
@@ -37,17 +36,14 @@ class Session:
     def __init__(self, settings: Settings, tell: Callable[[Message], None]) -> None:
         self.tell = tell
         self.jobs, self.request = Jobs(), Request()
-        self.comparison: Comparison | None = None
-        self.comparing = False
-        self.race: Race | None = None
-        self.racing = False  # whether the race is on screen, and so takes the commands for training
+        self.contests = Contests(self)
         self.game: Game | None = None
         self.history = UndoHistory()
         self._rng = np.random.default_rng()
-        self._speed: Speed = "fast"
-        self._show(Autosave(self._new_run(settings)))
+        self.speed: Speed = "fast"
+        self._show(Autosave(self.new_run(settings)))
 
-    def _new_run(self, settings: Settings) -> Run:
+    def new_run(self, settings: Settings) -> Run:
         cold = settings.uses_network and "torch" not in sys.modules
         if cold:
             self.tell(Busy("Loading PyTorch…"))
@@ -59,7 +55,7 @@ class Session:
 
     def _show(self, autosave: Autosave) -> None:
         self.run, self.autosave = autosave.run, autosave
-        self.pacer = Pacer(self.run, self._speed)
+        self.pacer = Pacer(self.run, self.speed)
         self.rewinder, self.origin = Rewinder(), ""
         self.viewing: Checkpoint | None = None
         self.still: Shown | None = None  # a greedy path, shown in place of the training
@@ -69,7 +65,7 @@ class Session:
     def switch_to(self, autosave: Autosave) -> Autosave:
         """Show another run. Gives the one that was left, which is autosaved."""
         old = self.autosave
-        self.pacer.set(self._speed, False)  # which calls off its scout
+        self.pause()  # which calls off its scout
         self._show(autosave)
         self.jobs.follow("", old.flush(), lambda _: None)
         return old
@@ -92,14 +88,14 @@ class Session:
     def show_plan(self, start: State | None = None) -> None:
         if start and not self.agent.world.allows(start):
             return
-        self.pacer.set(self._speed, False)
+        self.pause()
         after = f"after {self.viewing.episode:,} episodes" if self.viewing else "with learning off"
         self.still = plan_of(self.agent, f"{self.run.settings.score_name} play {after}", start)
 
     # Settings
 
     def start(self, settings: Settings, quietly: bool = False) -> None:
-        self.adopt(Autosave(self._new_run(settings)), "" if quietly else "Started afresh.")
+        self.adopt(Autosave(self.new_run(settings)), "" if quietly else "Started afresh.")
 
     def allow(self, name: str) -> None:
         """The user has opened this world, so its code may run. A run may be waiting for it."""
@@ -131,7 +127,7 @@ class Session:
         )
         blank = not (painted or self.run.has_work)  # so even defaults that are fixed can follow
         if resized or discards_learning(old, followed(old, values) if blank else new):
-            fresh = Autosave(self._new_run(adjusted(self.run.as_begun, values, 0)))
+            fresh = Autosave(self.new_run(adjusted(self.run.as_begun, values, 0)))
             if resized:  # the map is work, even before any training
                 fresh.run.by_hand = 1
                 fresh.run.touch()
@@ -141,7 +137,7 @@ class Session:
             self.history.add(old.source)
         self._adjust(values)
         if "episodes" in values:
-            self.pacer.set(self._speed, self.pacer.running)
+            self.pacer.set(self.speed, self.pacer.running)
 
     def _adjust(self, values: Mapping[str, Any]) -> None:
         old = self.run.settings
@@ -162,8 +158,8 @@ class Session:
             self._renew_game()
 
     def reset(self) -> None:
-        if race := self.race_shown:
-            self.start_race([*zip(race.labels, (run.settings for run in race.runs), strict=True)])
+        if race := self.contests.race_shown:
+            self.contests.race_again(race)
         else:
             self.start(self.run.as_begun)
 
@@ -193,23 +189,26 @@ class Session:
     # Training
 
     def set_speed(self, speed: Speed) -> None:
-        self._speed = speed
+        self.speed = speed
         self.pacer.set(speed, self.pacer.running)
-        if self.race:
-            self.race.set(speed, self.race.running)
+        if race := self.contests.race:
+            race.set(speed, race.running)
+
+    def pause(self) -> None:
+        self.pacer.set(self.speed, False)
 
     def set_running(self, running: bool) -> None:
         """At Step speed, running is one step. A finished run trains on for as long again."""
-        if self.racing:
-            self._set_race_running(running)
+        if self.contests.racing:
+            self.contests.set_race_running(running)
             return
         if running:
             self.viewing = self.still = self.game = None
             if self.run.finished:
                 self._extend()
-            if self._speed == "step":
+            if self.speed == "step":
                 self.pacer.step_for(self.request)
-        self.pacer.set(self._speed, running)
+        self.pacer.set(self.speed, running)
 
     def explore_again(self) -> None:
         if self.run.finished:
@@ -237,10 +236,10 @@ class Session:
     # Checkpoints
 
     def rewind(self, episode: int | None) -> None:
-        if race := self.race_shown:
+        if race := self.contests.race_shown:
             race.rewind(episode)
             return
-        self.pacer.set(self._speed, False)
+        self.pause()
         self.viewing = next((c for c in self.run.checkpoints if c.episode == episode), None)
         self.show_plan()
         self._renew_game()
@@ -265,7 +264,7 @@ class Session:
     def play(self, control: Control | None, learning: bool = False) -> None:
         old, self.game = self.game, None
         if control:
-            self.pacer.set(self._speed, False)
+            self.pause()
             self.viewing = None if learning else self.viewing
             self.game = Game(self.run, self.agent, control, learning, self._rng)
             if old and not old.episode.over and self.game.world.allows(old.episode.state):
@@ -292,69 +291,15 @@ class Session:
         if self.game:
             self.game.restart(self.game.episode.start if same_start else None)
 
-    # Comparing
-
-    def compare(self, arms: list[Arm], seeds: int, measure: str | None, steps: int | None) -> None:
-        self.stop_comparing()
-        self.pacer.set(self._speed, False)
-        self.comparison = None  # so that one which is refused leaves no results
-        self.comparison, self.comparing = Comparison(arms, seeds, None, measure, steps), True
-
-    def stop_comparing(self) -> None:
-        if self.comparison and self.comparing:
-            self.comparison.cancel()
-        self.comparing = False
-
-    # Racing
-
-    @property
-    def race_shown(self) -> Race | None:
-        return self.race if self.racing else None
-
-    def start_race(self, lanes: Sequence[tuple[str, Settings]]) -> None:
-        """Line up these labelled settings, all with the first one's seed. No lanes end the race."""
-        self.show_race(self.racing)
-        self.race = None
-        if lanes:
-            check_size(len(lanes))
-            seed = {"seed": lanes[0][1].seed}
-            runs = [self._new_run(changed(settings, seed)) for _, settings in lanes]
-            self.race = Race([label for label, _ in lanes], runs, self._speed)
-
-    def show_race(self, shown: bool) -> None:
-        """What goes off the screen is paused."""
-        self.racing = shown
-        if self.race:
-            self.race.set(self._speed, False)
-        if shown:
-            self.pacer.set(self._speed, False)
-
-    def _set_race_running(self, running: bool) -> None:
-        if running and self.race and self.race.finished:
-            self.reset()
-        if self.race:
-            self.race.set(self._speed, running)
-            if running and self._speed == "step":
-                self.race.step(self.request)
-
-    def keep_lane(self, index: int) -> None:
-        """Make one agent of the race the run, to be saved or trained on."""
-        if self.race:
-            autosave = Autosave(self.race.runs[index])
-            autosave.run.touch()
-            self.start_race([])
-            self.adopt(autosave, "Took an agent from the race.")
-            self.show_plan()
-
     # Time
 
     @property
     def idle_for(self) -> float | None:
         """How long the worker may sleep if no command comes; None is for ever."""
-        polling = self.jobs or self.comparing
+        polling, race = self.jobs or self.contests.comparing, self.contests.race_shown
         waits = [
             self.pacer.idle_for,
-            self.race.idle_for if self.race and self.racing else None,
+            race.idle_for if race else None,
             self.game.idle_for if self.game else None,
             POLL_SECONDS if polling else None,
             0.2 if self.autosave.pending else None,
@@ -363,20 +308,13 @@ class Session:
 
     def tick(self) -> bool:
         """Do what is due, and say whether the screen has changed."""
-        changes = [self.jobs.finish_one(), self.autosave.tick(), self.comparing, self._train()]
-        if race := self.race_shown:
-            changes.append(race.tick())
-        if self.game:
-            changes.append(self.game.tick())
-        if self.comparison and self.comparing and self.comparison.done:
-            self.comparing = False
-            if self.comparison.error:
-                raise GridplayError(self.comparison.error)
+        changes = [self.jobs.finish_one(), self.autosave.tick(), self._train()]
+        changes += [self.contests.tick(), bool(self.game and self.game.tick())]
         return any(changes)
 
     def _train(self) -> bool:
         try:
             return self.pacer.tick()
         except GridplayError:
-            self.pacer.set(self._speed, False)
+            self.pause()
             raise

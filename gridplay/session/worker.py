@@ -41,7 +41,7 @@ class Worker:
             self._wanted = True
             return
         self.heard, self._changed, self._not_before = command.number, True, 0.0
-        owners = self.documents, self.workbench
+        owners = self.documents, self.workbench, self.session.contests
         owner = next((o for o in owners if command.method in vars(type(o)).values()), self.session)
         with self._reporting_errors():
             command.method(owner, *command.arguments)
@@ -80,7 +80,7 @@ class Worker:
             self.tell(Report(str(error), good=False) if own else Notice(str(error), problem=True))
 
     def close(self) -> None:
-        self.session.stop_comparing()
+        self.session.contests.stop_comparing()
         for _, error in self.documents.keep_everything():
             raise error
 

@@ -3,6 +3,7 @@ import time
 import pytest
 
 from gridplay.session import autosave
+from gridplay.session.contests import Contests
 from gridplay.session.documents import Documents
 from gridplay.session.messages import Command, Notice, Snapshot
 from gridplay.session.session import Session
@@ -23,7 +24,7 @@ class Window:
         return self.session.run
 
     def send(self, name, *arguments):
-        method = getattr(Documents, name, None) or getattr(Session, name)
+        method = next(getattr(o, name) for o in (Documents, Session, Contests) if hasattr(o, name))
         self.worker.obey(Command(self.worker.heard + 1, method, arguments))
 
     def do(self, name, *arguments):

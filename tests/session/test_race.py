@@ -24,9 +24,9 @@ def test_each_agent_learns_what_it_would_alone_on_the_first_seed(window, monkeyp
     monkeypatch.setattr(tempo, "FAST_RUN_SECONDS", 0.2)
     window.do("set_speed", speed)
     window.do("set_running", True)
-    while window.session.race.running:
+    while window.session.contests.race.running:
         window.worker.tick()
-    for raced, (agent, _) in zip(window.session.race.runs, LANES, strict=True):
+    for raced, (agent, _) in zip(window.session.contests.race.runs, LANES, strict=True):
         alone = Run(settings_for("cliff", {"agent": agent, "episodes": 200, "seed": 3}))
         alone.advance(10**9)
         assert np.array_equal(raced.agent.table, alone.agent.table)
@@ -42,7 +42,7 @@ def test_each_agent_learns_what_it_would_alone_on_the_first_seed(window, monkeyp
 def test_at_fast_the_others_wait_for_a_slow_agent(window, monkeypatch):
     monkeypatch.setattr(tempo, "FAST_RUN_SECONDS", 0.001)
     window.do("set_running", True)
-    quick, stuck = window.session.race.pacers
+    quick, stuck = window.session.contests.race.pacers
     monkeypatch.setattr(stuck, "tick", bool)
     for _ in range(100):
         window.worker.tick()
@@ -52,7 +52,7 @@ def test_at_fast_the_others_wait_for_a_slow_agent(window, monkeypatch):
 def test_a_step_moves_every_agent_once(window):
     window.do("set_speed", "step")
     window.do("set_running", True)
-    assert [run.history.steps for run in window.session.race.runs] == [1, 1]
+    assert [run.history.steps for run in window.session.contests.race.runs] == [1, 1]
 
 
 def test_five_agents_are_refused(window):

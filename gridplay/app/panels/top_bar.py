@@ -17,8 +17,8 @@ from gridplay.app.panels.buttons import command_button, command_tabs
 from gridplay.app.racing import offers_for
 from gridplay.app.views.sweep_board import can_draw
 from gridplay.files.maps.map_editing import blank_map
+from gridplay.session.contests import Contests
 from gridplay.session.messages import RaceView
-from gridplay.session.session import Session
 from gridplay.settings import Settings, differences
 from gridplay.settings.presets import preset_names
 from gridplay.settings.showing import Screen, Speed
@@ -106,7 +106,7 @@ def _main_buttons(ui: Ui, model: Model, row: FRect) -> None:
 
 def _race_menu(ui: Ui, model: Model, rect: FRect, race: RaceView) -> None:
     def keep(index: int) -> None:
-        model.link.send(Session.keep_lane, index)
+        model.link.send(Contests.keep_lane, index)
         model.race = None
         model.show("train")
 

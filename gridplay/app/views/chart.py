@@ -58,7 +58,7 @@ def episode_plot(
     canvas: Canvas, rect: FRect, planned: int, y: Range, ends: list[End], lines: Lines = ()
 ) -> Plot:
     """The episodes before any of the `lines` shows a change get little of the axis."""
-    first = min((_first_change(*line, y) for line in lines if len(line[0])), default=1)
+    first = min((max(_first_change(*line, y), 1) for line in lines if len(line[0])), default=1)
     knee = max(
         knee_of(planned), 4.0 ** math.floor(math.log(first, 4)) / 2
     )  # in strides, to hold still
