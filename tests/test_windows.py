@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from gridplay.app.dialogs.files import FileDialog
+from gridplay.cli.output import table
 from gridplay.cli.targets import check_target
 from gridplay.errors import GridplayError
 from gridplay.files.atomic import atomic_write, windows_objection
@@ -94,6 +95,11 @@ def test_a_pipe_that_cannot_take_greek_has_it_spelled_out():
     printed = subprocess.check_output([sys.executable, "-c", PRINTS], env=environment)
     lines = printed.decode("cp1252").splitlines()
     assert lines == ["epsilon-soft -13 +/- 2 José \\u8ff7", "lambda >= Q1"]
+
+
+def test_columns_line_up_once_spelled_out(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(encoding="cp1252"))
+    assert table([["ε", "1 ± 2"], ["q", "3"]]) == "epsilon  1 +/- 2\n      q        3"
 
 
 def test_output_into_a_file_keeps_every_letter(tmp_path):

@@ -29,7 +29,6 @@ IN_ASCII = str.maketrans(
 
 def prepare_streams() -> None:
     """Make printing safe with no console at all, and on one that cannot show ε."""
-    codecs.register_error("spell out", _spell_out)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
@@ -57,11 +56,19 @@ def _spell_out(error: UnicodeError) -> tuple[str, int]:
     return plain.encode("ascii", "backslashreplace").decode(), error.start + 1
 
 
+codecs.register_error("spell out", _spell_out)
+
+
+def _as_shown(text: str, stream: TextIO) -> str:
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    if encoding.lower().startswith("utf"):
+        return text
+    return text.translate(IN_ASCII).encode(encoding, "spell out").decode(encoding)
+
+
 def _print(text: str, stream: TextIO) -> None:
-    if not (stream.encoding or "utf").lower().startswith("utf"):
-        text = text.translate(IN_ASCII)
     try:
-        print(text, file=stream, flush=True)
+        print(_as_shown(text, stream), file=stream, flush=True)
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EIO, errno.EINVAL):
             raise
@@ -115,6 +122,7 @@ def _finite(value: Any) -> Any:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Right-aligned columns."""
+    rows = [[_as_shown(cell, sys.stdout) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
