@@ -108,7 +108,9 @@ def run(robot):
 
 def step(robot):
     def again(robot):
-        COMMANDS["one step"].do(robot.model)
+        # Each pause waits for a score, so pause after every step only where the answer needs it.
+        for _ in range(1 if robot.model.lesson.page.choices else 10):
+            COMMANDS["one step"].do(robot.model)
         wait_unseen(robot, lambda: not (robot.snapshot.scoring or robot.model.link.busy))
         teaching.follow_lesson(robot.model)
 

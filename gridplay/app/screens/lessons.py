@@ -7,6 +7,7 @@ from functools import partial
 from pygame import FRect
 
 from gridplay.app import documents, teaching
+from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.layout import (
     centred,
     columns,
@@ -62,11 +63,14 @@ def draw_lessons(ui: Ui, model: Model, rect: FRect) -> None:
     _draw_gallery(ui, model, cut_bottom(area, HEADING + 68, 2))
     packed = _packed(list(chapters().items()))
     height = min((area.height - HEADING * len(own)) / _count(own) for own in packed) - GAP
-    for own, column in zip(packed, columns(area, COLUMNS, 12), strict=True):
+    height, places = min(height, TILE), columns(area, COLUMNS, 12)
+    abouts = [lesson.about for lessons in chapters().values() for lesson in lessons]
+    size = _size_for(canvas, abouts, places[0].width - 24, height - 30)
+    for own, column in zip(packed, places, strict=True):
         for title, lessons in own:
             canvas.label(cut_top(column, HEADING), title, 13.5, canvas.theme.accent, "bold")
             for lesson in lessons:
-                if _lesson_tile(ui, cut_top(column, min(height, TILE), GAP), lesson):
+                if _lesson_tile(ui, cut_top(column, height, GAP), lesson, size):
                     model.lesson = None
                     teaching.turn_to(model, lesson, 0)
 
@@ -84,14 +88,21 @@ def _packed(listed: list[Chapter]) -> list[list[Chapter]]:
     return min(ways, key=lambda way: max(HEADING * len(c) + (TILE + GAP) * _count(c) for c in way))
 
 
-def _lesson_tile(ui: Ui, rect: FRect, lesson: Lesson) -> bool:
-    """In a small window its sentence becomes its tooltip."""
+def _size_for(canvas: Canvas, texts: Sequence[str], width: float, height: float) -> float | None:
+    """The largest type in which each of the texts fits, if any is large enough to read."""
+    for size in (12.5, 12, 11.5):
+        if all(canvas.paragraph_size(text, width, size)[1] <= height for text in texts):
+            return size
+    return None
+
+
+def _lesson_tile(ui: Ui, rect: FRect, lesson: Lesson, size: float | None) -> bool:
+    """With no size for its sentence, as in a small window, that becomes its tooltip."""
     canvas, inside = ui.canvas, inset(rect, 12, 6)
-    roomy = rect.height >= 68 and rect.width >= 290
-    clicked = _panel(ui, rect, lesson.title, lesson.about, not roomy)
-    canvas.label(cut_top(inside, 22) if roomy else inside, lesson.title, 15, face="bold")
-    if roomy:
-        canvas.paragraph(lesson.about, inside.topleft, inside.width, 12.5, canvas.theme.muted)
+    clicked = _panel(ui, rect, lesson.title, lesson.about, not size)
+    canvas.label(cut_top(inside, 22) if size else inside, lesson.title, 15, face="bold")
+    if size:
+        canvas.paragraph(lesson.about, inside.topleft, inside.width, size, canvas.theme.muted)
     return clicked
 
 
@@ -99,16 +110,17 @@ def _draw_gallery(ui: Ui, model: Model, rect: FRect) -> None:
     canvas, exhibits = ui.canvas, gallery()
     title = "Gallery: the figures of Sutton and Barto's book, made as you watch"
     canvas.label(cut_top(rect, HEADING), title, 13.5, canvas.theme.accent, "bold")
-    for exhibit, place in zip(exhibits, columns(rect, len(exhibits), GAP), strict=True):
-        title = exhibit.page.title
+    places = columns(rect, len(exhibits), GAP)
+    titles = [exhibit.page.title for exhibit in exhibits]
+    size = _size_for(canvas, titles, places[0].width - 18, rect.height - 27)
+    for exhibit, title, place in zip(exhibits, titles, places, strict=True):
         if _panel(ui, place, exhibit.name, f"{title}, in “{exhibit.lesson.title}”.", True):
             teaching.open_exhibit(model, exhibit)
-        roomy = place.width >= 100
-        inside = inset(place, 9 if roomy else 4, 4)
-        if roomy:
+        inside = inset(place, 9 if size else 4, 4)
+        if size:
             canvas.label(cut_top(inside, 21), exhibit.name, 14, face="bold")
-            canvas.paragraph(title, inside.topleft, inside.width, 12, canvas.theme.muted)
+            canvas.paragraph(title, inside.topleft, inside.width, size, canvas.theme.muted)
         else:
             kind, _, number = exhibit.name.rpartition(" ")
-            canvas.label(cut_top(inside, 24), kind, 12, canvas.theme.muted, anchor="center")
+            canvas.label(cut_top(inside, 26), kind, 12, canvas.theme.muted, anchor="center")
             canvas.label(cut_top(inside, 24), number, 16, face="bold", anchor="center")
