@@ -7,6 +7,7 @@ import numpy as np
 
 from gridplay.errors import GridplayError
 from gridplay.learners import LEARNERS
+from gridplay.policies import POLICIES
 from gridplay.settings import Settings
 from gridplay.settings.derived.traits import Traits
 from gridplay.solving.finite_model import model_of, optimal_q
@@ -30,6 +31,8 @@ def limit_of(settings: Settings) -> str:
             "These states look alike, so the best policy is a random one, which the best Q "
             "cannot give: try REINFORCE."
         )
+    if traits.alike and table and settings.learner.td:
+        return "These states look alike, so the critic cannot tell a good step: try REINFORCE."
     if table and traits.step < 0 and traits.blur > WIDEST_BIN:
         return (
             "States that need different actions share a bin, so no table this coarse finds the "
@@ -40,15 +43,26 @@ def limit_of(settings: Settings) -> str:
             f"{LEARNERS[settings.agent].label} learns the way only from episodes that reach the "
             f"goal, which random play does {_how_often(traits)}: try Q-learning."
         )
+    unlucky = traits.luck * settings.episodes < FEWEST_FINDS
+    if not (table or traits.numbers) and traits.guided and unlucky:
+        return (
+            "A network soon loses the hope that makes a table try everything, and random moves "
+            f"reach the goal {_how_often(traits)}: try a table."
+        )
     if _hopeful(settings, traits) or settings.agent == "bootstrapped-dqn":
         return ""
-    if not traits.guided and traits.luck * settings.episodes < FEWEST_FINDS:
+    if unlucky and not traits.guided:
         remedy = (
             "Q-learning with a starting Q as high as the prize" if table else "the bootstrapped DQN"
         )
         return (
             f"Nothing points the way, and random moves reach the goal {_how_often(traits)}: "
             f"try {remedy}."
+        )
+    if traits.deceptive and POLICIES[settings.policy].needs == "td":
+        return (
+            "VDBE stops exploring wherever Q has settled, which here is before the prize is "
+            "found: try ε-greedy."
         )
     if settings.policy == "greedy":
         return (

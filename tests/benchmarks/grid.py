@@ -17,6 +17,7 @@ from gridplay.arrays import stream
 from gridplay.errors import GridplayError
 from gridplay.learners import LEARNERS
 from gridplay.policies import POLICIES
+from gridplay.settings import FIELDS
 from gridplay.settings.network import NETWORKS
 from gridplay.settings.presets import as_asked
 from gridplay.solving.finite_model import model_of
@@ -105,6 +106,8 @@ def sorted_cells(seed, words):
         except GridplayError:  # such as VDBE with a network
             continue
         if settings.policy != policy or settings.learns == "v":  # a prediction has no gap to close
+            continue
+        if not all(FIELDS[name].applies(settings) for name in cell.options):
             continue
         if (traits := traits_of(settings)) is None:  # such as a table of pixels
             continue

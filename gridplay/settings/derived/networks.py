@@ -28,7 +28,7 @@ def network_defaults(
         recipe = _scattered(traits, settings)
     elif traits.numbers:
         recipe = _steered(traits)
-    elif traits.step < 0 and not traits.guided and traits.luck < 0.1:
+    elif traits.deceptive:
         recipe = _deceptive(traits, settings)
     else:
         recipe = _one_hot(traits, settings)
@@ -107,7 +107,7 @@ def _steered(traits: Traits) -> Recipe:
 
 
 def _deceptive(traits: Traits, settings: Settings) -> Recipe:
-    """Small costs lead away from a rare prize, as in deep sea. One find must be learned at once."""
+    """The prize is found so seldom that one find must be learned at once."""
     more: dict[str, Any] = {
         "hidden_layers": 1,
         "hidden_units": 128,

@@ -29,7 +29,7 @@ FAINT = Exploration(0.1, 0.4, 0.002, 10, 0.3, 0.75)  # where a random move spoil
 LIGHT = Exploration(0.1, 1, 0.03, 10, 1)  # where untried actions look best anyway
 MEDIUM = Exploration(0.5, 3, 0.03, 5, 3)
 BROAD = Exploration(0.9, 3, 0.03, 0.1, 3)
-BLIND = Exploration(1.0, 10, 0.3, 0.001, 8)  # where only luck finds the first reward
+BLIND = Exploration(1.0, 10, 0.3, 0.001, 3)  # where only luck finds the first reward
 
 
 class Plan(NamedTuple):
@@ -39,11 +39,12 @@ class Plan(NamedTuple):
     initial_q: float = 0.0
     highest_alpha: float = 0.5  # for a run that is too short for its passes
     least_episodes: float = SHORTEST
+    budget: float = BUDGET
 
 
 def table_defaults(traits: Traits, settings: Settings, fixed: Mapping[str, Any]) -> dict[str, Any]:
     plan = _plan(traits, settings, may_hope="initial_q" not in fixed)
-    most = max((SLOW_BUDGET if traits.slow else BUDGET) / traits.horizon, SHORTEST)
+    most = max(plan.budget / traits.horizon, SHORTEST)
     work = plan.passes * traits.pairs
     needed = min(max(work / plan.alpha, plan.least_episodes), most, 10_000_000)
     episodes = settings.episodes if "episodes" in fixed else int(rounded(needed))
@@ -77,9 +78,9 @@ def _ascent(traits: Traits, settings: Settings) -> dict[str, Any]:
 def _plan(traits: Traits, settings: Settings, may_hope: bool) -> Plan:
     learner, gamma = LEARNERS[settings.agent], settings.gamma
     if traits.slow:
-        return Plan(0.1, 2, MEDIUM, highest_alpha=0.1, least_episodes=3000)
+        return Plan(0.1, 2, MEDIUM, highest_alpha=0.1, least_episodes=3000, budget=SLOW_BUDGET)
     if traits.blur:
-        plan = _binned(traits, gamma)
+        plan = _binned(traits, gamma, learner.off_policy)
     elif traits.scattered and traits.numbers:
         return _scattered(traits, gamma, learner.off_policy)
     elif traits.guided:
@@ -90,19 +91,21 @@ def _plan(traits: Traits, settings: Settings, may_hope: bool) -> Plan:
         return plan
     # A whole return is noisier than one step's target, and says nothing of actions not taken.
     exploration = BLIND if plan.exploration is BLIND else MEDIUM
-    return plan._replace(alpha=plan.alpha / 5, highest_alpha=0.1, exploration=exploration)
-
-
-def _binned(traits: Traits, gamma: float) -> Plan:
-    """The states that share a bin pull its Q different ways, so wider bins need smaller steps."""
-    large = traits.step < 0 and traits.pairs * traits.horizon > LARGE
-    return Plan(
-        alpha=min(0.24 / traits.blur**2, 0.7),
-        passes=1.63,
-        exploration=FAINT if traits.step < 0 else MEDIUM,
-        # Starting near the true values spares it wearing down a hopeful 0 in every bin.
-        initial_q=traits.steps_worth(0.7 * traits.horizon, gamma) if large else 0.0,
+    return plan._replace(
+        alpha=plan.alpha / 5, exploration=exploration, initial_q=0.0, highest_alpha=0.1
     )
+
+
+def _binned(traits: Traits, gamma: float, off_policy: bool) -> Plan:
+    """The states that share a bin pull its Q different ways, so wider bins need smaller steps."""
+    alpha = min(0.24 / traits.blur**2, 0.7 if off_policy else 0.25)
+    if traits.step > 0:  # it is paid to hold out, so a table of zeros would never try anything new
+        return Plan(alpha, 1.63, MEDIUM._replace(temperature=5), traits.value(gamma))
+    if traits.pairs * traits.horizon <= LARGE:
+        return Plan(alpha, 1.63, FAINT)
+    # Starting near the true values spares it wearing down a hopeful 0 in every bin.
+    start = traits.steps_worth((0.7 if off_policy else 0.5) * traits.horizon, gamma)
+    return Plan(alpha, 1.63, FAINT, start, highest_alpha=alpha, budget=2 * BUDGET)
 
 
 def _scattered(traits: Traits, gamma: float, off_policy: bool) -> Plan:

@@ -29,6 +29,11 @@ class Traits(NamedTuple):
         """Whether steps cost enough to make tried actions look worse than untried ones."""
         return -self.step * self.horizon > abs(self.prize) / 50
 
+    @property
+    def deceptive(self) -> bool:
+        """Whether small costs lead away from a rare prize, as in deep sea."""
+        return self.step < 0 and not self.guided and self.luck < 0.1
+
     def steps_worth(self, steps: float, gamma: float) -> float:
         """The discounted return of so many usual steps."""
         return self.step * (steps if gamma == 1 else (1 - gamma**steps) / (1 - gamma))
