@@ -56,8 +56,6 @@ def arms_of(
         start = for_agent(own["agent"]) if "agent" in cell.values else base
         if cell.values.get(OWN, YOURS) != YOURS:
             start = built_in(start)
-        if "sees" in dict(figure.vary):  # without its own defaults, so that nothing else differs
-            start = changed(start, {"sees": own["sees"]})
         if "agent" in cell.values and "policy" in asked and "policy" not in cell.values:
             # A policy that was asked for holds for every agent, the user's too.
             own |= {"policy": asked["policy"], "policy_file": asked.get("policy_file", "")}
