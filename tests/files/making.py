@@ -104,9 +104,37 @@ def kept_run(kind):
     return run
 
 
+TEXTBOOK = {
+    "bandit": ("bandit", {"policy": "ucb"}),
+    "prediction": ("random-walk", {"n_step": 3}),
+    "n-step": ("max-bias", {"agent": "sarsa", "n_step": 2}),
+    "walls": ("blocking-maze", {"change_after": 5, "noise": 1, "step_limit": 4}),
+    "tiles": ("mountain-car", {"agent": "tile-sarsa", "tilings": 2, "tiles": 2, "step_limit": 4}),
+    "reinforce": ("short-corridor", {"step_limit": 4}),
+    "critic": ("rooms", {"agent": "actor-critic"}),
+}
+
+
+def first_rows(run):
+    return run.agent.q_rows(np.arange(min(run.world.rows, 50)))
+
+
+def keep_textbook_run(kind):
+    """Saved in mid-run, beside what it knows once it has gone on to its end."""
+    world, asked = TEXTBOOK[kind]
+    run = Run(settings_for(world, asked | {"episodes": 20, "checkpoint_every": 20}))
+    run.advance(13)
+    print(save_as(run, path := HERE / f"format-{FORMAT}-{kind}.gridplay"))
+    run.advance(10**9)
+    np.savetxt(path.with_suffix(".txt"), first_rows(run), header="q_rows at the end")
+
+
 if __name__ == "__main__":
-    # Only for a new format: the files of earlier ones stay as they are.
-    for kind in sys.argv[1:] or ("table", "network"):
+    # Only for a new format or a new kind of agent: files that were released stay as they are.
+    for kind in sys.argv[1:] or ("table", "network", *TEXTBOOK):
+        if kind in TEXTBOOK:
+            keep_textbook_run(kind)
+            continue
         run, path = kept_run(kind), HERE / f"format-{FORMAT}-{kind}.gridplay"
         print(save_as(run, path))
         np.savetxt(path.with_suffix(".txt"), run.agent.q_values((36,)), header="Q at the start")

@@ -9,7 +9,7 @@ from gridplay.errors import GridplayError
 from gridplay.files.opening import open_run
 from gridplay.files.runs.run_file import capture, read_run, write
 from gridplay.settings import FIELDS
-from tests.files.making import HERE, TINY, TINY_NETWORK, kept_run, trained
+from tests.files.making import HERE, TEXTBOOK, TINY, TINY_NETWORK, first_rows, kept_run, trained
 
 TABLES = [
     {"agent": "q", "trace_decay": 0.8},
@@ -100,6 +100,16 @@ def test_every_kind_of_agent_in_format_1_opens_whole_and_trains_on(kind, tmp_pat
     np.testing.assert_allclose(np.vstack(found), known, rtol=1e-4, atol=1e-4)
     run.advance(10**9)
     assert run.finished
+
+
+@pytest.mark.parametrize("kind", TEXTBOOK)
+def test_the_textbooks_agents_in_format_2_go_on_as_they_would_have(kind, monkeypatch):
+    monkeypatch.setenv("GRIDPLAY_COMPILE", "0")
+    run = read_run(HERE / f"format-2-{kind}.gridplay")
+    assert run.history.steps == 13
+    run.advance(10**9)
+    known = np.loadtxt(HERE / f"format-2-{kind}.txt")
+    np.testing.assert_allclose(first_rows(run).ravel(), known.ravel(), atol=1e-9)
 
 
 def edited(folder, index=None, arrays=None):
