@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from gridplay.api.results import ComparisonResult, PathLike, Solution, TrainedRun
+from gridplay.api.results import Boards, ComparisonResult, PathLike, Solution, TrainedRun
 from gridplay.cli import interrupts, output
 from gridplay.cli.compare import Plan, plan_of, run_plan, writers
-from gridplay.cli.figure import exhibit_for, plan_for
+from gridplay.cli.figure import exhibit_for, plan_for, sweeps_of
 from gridplay.cli.solve import solved
 from gridplay.cli.train import advance
 from gridplay.cli.worlds import settings_of
@@ -110,9 +110,17 @@ def figure(
     workers: int | None = None,
     csv: PathLike | None = None,
     plot: PathLike | None = None,
-) -> ComparisonResult:
+) -> ComparisonResult | Boards:
     """Make a figure of the gallery, as in `figure("2.2")`, or of a lesson file."""
-    return _compared(plan_for(exhibit_for(str(name), page), seeds), workers, csv, plot)
+    shown = exhibit_for(str(name), page)
+    if not shown.page.setup.sweeps:
+        return _compared(plan_for(shown, seeds), workers, csv, plot)
+    sheet, picture = (None if path is None else Path(path) for path in (csv, plot))
+    boards = Boards(*sweeps_of(shown, seeds, sheet, picture))
+    for path, write in ((sheet, boards.save), (picture, boards.plot)):
+        if path:
+            write(path)
+    return boards
 
 
 def _compared(plan: Plan, workers: int | None, *files: PathLike | None) -> ComparisonResult:

@@ -8,10 +8,12 @@ from typing import Any
 
 from gridplay.arrays import Array, stream
 from gridplay.cli.compare import in_words, report_of
+from gridplay.cli.figure import write_values
 from gridplay.cli.targets import check_not_world
 from gridplay.cli.train import final_score
 from gridplay.files.runs.records import write_csv
 from gridplay.files.saving import save_as, table_of
+from gridplay.session.sweep_messages import SweepsView
 from gridplay.solving.answer import Answer
 from gridplay.training.figure_results import Plotted
 from gridplay.training.run import Run
@@ -40,6 +42,12 @@ class Plottable:
 
 class Report(dict[str, Any]):
     """A command's JSON, whose keys are attributes too."""
+
+    def __getattribute__(self, name: str) -> Any:
+        # A report's own `values` hides the dict's method.
+        return (
+            self["values"] if name == "values" and name in self else super().__getattribute__(name)
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:
@@ -107,14 +115,29 @@ class Solution(Plottable, Report):
         super().__init__(report)
         self._world, self._answer = world, answer
 
-    def __getattribute__(self, name: str) -> Any:
-        # The report's own `values` hides the dict's method.
-        return (
-            self["values"] if name == "values" and name in self else super().__getattribute__(name)
-        )
-
     def drawing(self, exports: Any) -> Any:
         return exports.answer_drawing(self._world, self._answer)
+
+
+class Boards(Plottable, Report):
+    """A figure of sweeps. Its `values` hold each board's, by its number of sweeps."""
+
+    def __init__(self, sweeps: SweepsView, values: dict[str, list[float]]) -> None:
+        super().__init__(values=values)
+        self._sweeps = sweeps
+
+    def save(self, path: PathLike) -> None:
+        write_values(self["values"], Path(path))
+
+    def plot(self, path: PathLike | None = None) -> Any:
+        from gridplay.app import exports
+
+        if path is not None:
+            exports.write_sweeps(self._sweeps, Path(path))
+        return super().plot()
+
+    def drawing(self, exports: Any) -> Any:
+        return exports.sweeps_drawing(self._sweeps)
 
 
 class ComparisonResult(Plottable, Report):

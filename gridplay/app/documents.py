@@ -257,13 +257,20 @@ def save_picture(model: Model, of: Literal["world", "chart"]) -> None:
     save_drawing(model, draw, of)
 
 
-def save_drawing(model: Model, draw: Callable[[Canvas, FRect], object], what: str) -> None:
+def save_drawing(
+    model: Model, draw: Callable[[Canvas, FRect], object], what: str, svg: bool = False
+) -> None:
     from gridplay.app import exports
 
     def write(path: Path) -> None:
+        if exports.is_svg(path):
+            exports.write_svg(draw, path, theme=model.preferences.theme)
+            model.say(f"Saved {path}")
+            return
         picture = exports.picture_of(draw, exports.SLIDE, 2, model.preferences.theme)
         model.jobs.start(
             "", lambda: exports.write_png(picture, path), lambda _: model.say(f"Saved {path}")
         )
 
-    _save_to(model, "Save a picture", ".png", what, write)
+    formats = {".png": "A picture"} | ({".svg": "A drawing"} if svg else {})
+    choose_file(model, "Save a picture", formats, write, f"{_stem(model)}-{what}.png")

@@ -64,20 +64,35 @@ def figure_picture(plotted: Plotted, theme: str = "light") -> Image.Image:
 
 def write_figure(plotted: Plotted, path: Path, theme: str = "light") -> None:
     """As an SVG or a PNG, by the file's name. Its command goes into the file's description."""
-    if path.suffix.lower() != ".svg":
+    if is_svg(path):
+        write_svg(partial(draw_slide, plotted=plotted), path, FIGURE_SCALE, theme, plotted.command)
+    else:
         write_png(figure_picture(plotted, theme), path, plotted.command)
-        return
+
+
+def is_svg(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
+
+
+def write_svg(
+    drawing: Drawing, path: Path, scale: float = 2, theme: str = "light", about: str = ""
+) -> None:
     pygame.font.init()
-    surface = pygame.Surface(SLIDE, depth=32)
-    canvas = SvgCanvas(surface, FIGURE_SCALE, theme_named(theme), plotted.command)
-    _paint(canvas, partial(draw_slide, plotted=plotted))
+    canvas = SvgCanvas(pygame.Surface(SLIDE, depth=32), scale, theme_named(theme), about)
+    _paint(canvas, drawing)
     with atomic_write(path) as file:
         file.write(canvas.to_bytes())
 
 
+def sweeps_drawing(sweeps: SweepsView) -> Drawing:
+    return partial(draw_titled_boards, view=view_of(sweeps.settings), sweeps=sweeps)
+
+
 def write_sweeps(sweeps: SweepsView, path: Path) -> None:
-    drawing = partial(draw_titled_boards, view=view_of(sweeps.settings), sweeps=sweeps)
-    write_png(picture_of(drawing, SLIDE, 2), path)
+    if is_svg(path):
+        write_svg(sweeps_drawing(sweeps), path)
+    else:
+        write_png(picture_of(sweeps_drawing(sweeps), SLIDE, 2), path)
 
 
 def draw_titled_world(

@@ -105,8 +105,10 @@ def save_errors(model: Model) -> None:
 
 def save_boards(model: Model) -> None:
     draw = partial(draw_titled_boards, view=model.view, sweeps=_to_save(model)[0])
-    documents.save_drawing(model, draw, "sweeps")
+    documents.save_drawing(model, draw, "sweeps", svg=True)
 
 
 def save_chart(model: Model) -> None:
-    documents.save_drawing(model, partial(draw_errors, sweeps=_to_save(model)[0]), "errors")
+    documents.save_drawing(
+        model, partial(draw_errors, sweeps=_to_save(model)[0]), "errors", svg=True
+    )

@@ -3,16 +3,17 @@
 import os
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from gridplay.cli import output
-from gridplay.cli.compare import Plan, carry_out
+from gridplay.cli.compare import PICTURES, Plan, carry_out
 from gridplay.cli.targets import check_distinct, check_target
 from gridplay.errors import GridplayError
 from gridplay.files.runs.records import write_csv
-from gridplay.session.sweep_messages import SweepWish
+from gridplay.session.sweep_messages import SweepsView, SweepWish
 from gridplay.session.sweeper import courses_of, view_of
 from gridplay.teaching.gallery import Exhibit, exhibit_named, gallery
 from gridplay.teaching.lessons import read_lesson
@@ -52,7 +53,7 @@ def exhibit_for(name: str, page: int | None) -> Exhibit:
 def plan_for(shown: Exhibit, seeds: int | None) -> Plan:
     settings, drawn = shown.page.setup.settings, shown.page.setup.compare
     if drawn is None:
-        raise GridplayError(f"“{shown.page.title}” is no comparison; use gridplay.solve.")
+        raise GridplayError(f"“{shown.page.title}” is no comparison.")
     drawn = replace(drawn, seeds=drawn.seeds if seeds is None else seeds)
     beside = shown.lesson.folder / settings.world
     file = beside if os.path.isfile(beside) and not is_built_in(settings) else None  # noqa: PTH113
@@ -62,30 +63,42 @@ def plan_for(shown: Exhibit, seeds: int | None) -> Plan:
     return Plan(drawn, arms_of(settings, drawn), command, [shown.lesson.path, beside])
 
 
-def _sweeps(shown: Exhibit, options: Namespace) -> int:
-    """Boards of values, as in figure 4.1."""
+def sweeps_of(
+    shown: Exhibit, seeds: int | None, csv: Path | None, plot: Path | None
+) -> tuple[SweepsView, dict[str, list[float]]]:
+    """Boards of values, as in figure 4.1, and each board's values by its number of sweeps."""
     setup, world = shown.page.setup, make_world(shown.page.setup.settings)
     assert setup.solve and isinstance(world, FiniteWorld)
-    if options.seeds is not None:
+    if seeds is not None:
         raise GridplayError("This figure is exact, and has no seeds; leave out --seeds.")
-    check_target(options.csv, [".csv"])
-    check_target(options.plot, [".png"])
-    check_distinct([options.csv, options.plot], [shown.lesson.folder / setup.settings.world])
+    check_target(csv, [".csv"])
+    check_target(plot, PICTURES)
+    check_distinct([csv, plot], [shown.lesson.folder / setup.settings.world])
     wish = SweepWish(setup.solve, figure=setup.sweeps, patience=setup.improve_after)
     sweeps = view_of(*courses_of(world, None, setup.improve_after), wish)
-    values = {"limit" if f.label is None else str(f.label): f.values for f in sweeps.frames}
+    return sweeps, {
+        "limit" if frame.label is None else str(frame.label): frame.values.tolist()
+        for frame in sweeps.frames
+    }
+
+
+def write_values(values: dict[str, list[float]], path: Path) -> None:
+    rows = [(label, *pair) for label, board in values.items() for pair in enumerate(board)]
+    write_csv(path, ("sweeps", "state", "value"), rows)
+
+
+def _sweeps(shown: Exhibit, options: Namespace) -> int:
+    sweeps, values = sweeps_of(shown, options.seeds, options.csv, options.plot)
+    width = make_world(sweeps.settings).map_rows(()).shape[1]
     boards = (
         f"sweeps: {label}\n"
-        + output.table(np.char.mod("%.1f", v.reshape(-1, world.picture[1])).tolist())
+        + output.table(np.char.mod("%.1f", np.reshape(v, (-1, width))).tolist())
         for label, v in values.items()
     )
-    lists = {label: v.tolist() for label, v in values.items()}
-    output.result({"values": lists}, "\n\n".join(boards), options.json)
-    rows = [(label, *pair) for label, v in lists.items() for pair in enumerate(v)]
-    header = "sweeps", "state", "value"
-    output.write(options.csv, lambda path: write_csv(path, header, rows), options.json)
+    output.result({"values": values}, "\n\n".join(boards), options.json)
+    output.write(options.csv, partial(write_values, values), options.json)
     if options.plot:
         from gridplay.app.exports import write_sweeps
 
-        output.write(options.plot, lambda path: write_sweeps(sweeps, path), options.json)
+        output.write(options.plot, partial(write_sweeps, sweeps), options.json)
     return 0

@@ -21,6 +21,7 @@ SCHEDULED = tuple(dict.fromkeys(PARAMETER.values()))
 OF_THE_TASK = (*(name for name in OF_THE_WORLD if name != "walls_changed"), "gamma")
 # The settings that the other defaults follow.
 GIVEN = (*OF_THE_TASK, "episodes")
+Values = tuple[tuple[str, Any], ...]
 
 
 @functools.cache
@@ -44,9 +45,22 @@ def defaults_by(
     asked: Mapping[str, Any],
 ) -> Settings:
     """Derived values, under the learner's own, the textbook's, the preset's and those given."""
-    plain = changed(Settings(), {**world, "agent": agent or usual_agent(world["world"])})
-    given = {field_named(name).name: value for name, value in asked.items()}
-    given = {name: value for name, value in given.items() if name in GIVEN}
+    fields = ((field_named(name), value) for name, value in asked.items())
+    given = {f.name: f.parse(value, world["kind"]) for f, value in fields if f.name in GIVEN}
+    agent = FIELDS["agent"].parse(agent or usual_agent(world["world"]))
+    return _defaults(traits_of, tuple(world.items()), agent, preset, tuple(given.items()))
+
+
+@functools.lru_cache(maxsize=64)  # changing agent or naming a command asks for the same ones often
+def _defaults(
+    traits_of: Callable[[Settings], Traits | None],
+    described: Values,
+    agent: str,
+    preset: str | None,
+    asked: Values,
+) -> Settings:
+    world, given = dict(described), dict(asked)
+    plain = changed(Settings(), {**world, "agent": agent})
     learners = {} if plain.uses_network else LEARNERS[plain.agent].defaults
     fixed: list[Any] = [
         learners,

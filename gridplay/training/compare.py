@@ -41,8 +41,8 @@ MOST_SEEDS = 10_000
 MOST_WORKERS = 256
 # The mean of this many seeds is smooth enough to be drawn in finer detail, as the book's are.
 MANY_SEEDS, FINE_POINTS = 100, 1000
-# Seeds that are run together are shared out in at least so many jobs, each within a limit.
-LEAST_JOBS, MOST_TOGETHER, MOST_EPISODES_TOGETHER = 16, 500, 1_000_000
+# Seeds that are run together are shared out in at least so many jobs, each within these limits.
+LEAST_JOBS, MOST_TOGETHER, EPISODES_TOGETHER = 16, 500, (10_000, 1_000_000)
 
 Job = tuple[int, range | None]  # an arm, and some of its seeds; None stands for its optimum
 
@@ -133,7 +133,8 @@ class Comparison:
         jobs: list[tuple[float, Job]] = []
         share = math.ceil(self.seeds / math.ceil(LEAST_JOBS / len(self.arms)))
         for arm, (_, settings, *_) in enumerate(self.arms):
-            size = max(min(share, MOST_TOGETHER, MOST_EPISODES_TOGETHER // settings.episodes), 1)
+            fewest, most = (episodes // settings.episodes for episodes in EPISODES_TOGETHER)
+            size = max(min(max(share, fewest), MOST_TOGETHER, most), 1)
             size = size if can_run_together(settings, self._plan) else 1
             jobs += [
                 (k, (arm, range(self.seeds)[k : k + size])) for k in range(0, self.seeds, size)

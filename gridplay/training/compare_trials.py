@@ -5,7 +5,6 @@ import functools
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ from gridplay.arrays import Array
 from gridplay.compiled import is_plain_python
 from gridplay.errors import Diverged
 from gridplay.settings import Settings
-from gridplay.settings.fields import OF_THE_WORLD
+from gridplay.settings.fields import OF_THE_WORLD, replaced
 from gridplay.settings.own import files_of
 from gridplay.solving.finite_model import optimal_q
 from gridplay.training.agents import make_agent
@@ -187,25 +186,16 @@ def steps_in_a_run(trial: Trial | None, settings: Settings) -> int:
     return int(round(float(steps), 1 - math.floor(math.log10(steps))))
 
 
-class _Rules:
-    """Settings that are equal if they give the same world."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self._key = settings.gamma, settings.uses_network, *(settings[n] for n in OF_THE_WORLD)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Rules) and self._key == other._key
-
-    def __hash__(self) -> int:
-        return hash(self._key)
+_SHAPING = (*OF_THE_WORLD, "gamma", "agent")
 
 
 @functools.lru_cache(maxsize=20)
-def _shared_world(rules: _Rules) -> World:
-    return make_world(replace(rules.settings, seed=0))
+def _shared_world(*values: Any) -> World:
+    return make_world(replaced(Settings(), dict(zip(_SHAPING, values, strict=True))))
 
 
 def world_for(settings: Settings) -> World:
     """Reading a map takes longer than a short run, and gives the same world for every seed."""
-    return _shared_world(_Rules(settings)) if settings.source else make_world(settings)
+    if settings.source:
+        return _shared_world(*(settings[name] for name in _SHAPING))
+    return make_world(settings)

@@ -32,8 +32,8 @@ def diagnose(run: Run, optimum: float | None = None) -> str | None:
         )
     if _collapsed(run):
         return (
-            "The greedy score has fallen far below its best: lower the learning rate α, or pause "
-            "and restore the best checkpoint."
+            f"The {settings.score_name} score has fallen far below its best: lower the learning "
+            "rate α, or pause and restore the best checkpoint."
         )
     if optimum is None:
         return UNFINISHED if run.finished and _cut_short(run) else None

@@ -52,6 +52,8 @@ def test_figure_4_1_has_the_random_policys_values(tmp_path, capsys):
     half = [0, -14, -20, -22, -14, -18, -20, -20]
     assert values["limit"] == pytest.approx(half + half[::-1])
     assert values["2"][:4] == [0, -1.75, -2, -2] and (tmp_path / "boards.png").exists()
+    assert gridplay.figure("4.1", plot=tmp_path / "boards.svg").values == values
+    assert ">−22<" in (tmp_path / "boards.svg").read_text(encoding="utf-8").replace(".0<", "<")
 
 
 def test_example_6_2_td_is_ahead_of_monte_carlo():

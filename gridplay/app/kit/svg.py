@@ -14,13 +14,14 @@ from gridplay.app.kit.canvas import Canvas, Points
 from gridplay.app.kit.fonts import Face
 from gridplay.app.kit.shapes import PAINTERS, Pen, Point
 from gridplay.app.kit.theme import Theme
+from gridplay.arrays import Array
 
 FAMILY = "'Noto Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class SvgCanvas(Canvas):
-    """It knows what charts are made of. Its pixels serve only to measure text."""
+    """It knows what charts and boards are made of. Its pixels serve only to measure text."""
 
     def __init__(self, surface: pygame.Surface, scale: float, theme: Theme, about: str) -> None:
         super().__init__(surface, scale, theme)
@@ -79,7 +80,24 @@ class SvgCanvas(Canvas):
         return place
 
     def fill(self, rect: FRect, colour: str) -> None:
-        self.add("rect", x=rect.x, y=rect.y, width=rect.width, height=rect.height, fill=colour)
+        self._rectangle(rect, fill=colour)
+
+    def box(self, rect: FRect, fill: str, border: str | None = None, radius: float = 8) -> None:
+        self._rectangle(rect, rx=radius, fill=fill, stroke=border or "none")
+
+    def outline(self, rect: FRect, colour: str, width: float = 2, radius: float = 8) -> None:
+        inside = rect.inflate(-width, -width)
+        self._rectangle(inside, rx=radius, fill="none", stroke=colour, stroke_width=width)
+
+    def image(self, colours: Array, rect: FRect, smooth: bool = False) -> None:
+        """A board's cells, each a square of its own."""
+        size = np.divide(rect.size, colours.shape[1::-1])
+        for row, column in np.ndindex(colours.shape[:2]):
+            cell = FRect(*(rect.topleft + size * (column, row)), *size).inflate(*-0.04 * size)
+            self.box(cell, "#" + colours[row, column].tobytes().hex(), radius=0.08 * size[0])
+
+    def _rectangle(self, rect: FRect, **look: str | float) -> None:
+        self.add("rect", x=rect.x, y=rect.y, width=rect.width, height=rect.height, **look)
 
     def line(self, points: Points, colour: str, width: float = 2, **more: float) -> None:
         ink = {"stroke": colour, "stroke_linejoin": "round"}
