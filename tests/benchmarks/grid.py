@@ -30,7 +30,7 @@ from gridplay.worlds.catalog import TITLES, defaults, describe, describe_text, m
 from tests.benchmarks.generated import KINDS
 from tests.benchmarks.measure import row, timed_run
 
-FRESH_SEED = 100  # the defaults were tuned on seeds below it, which also draw the maps
+FRESH_SEED = 101  # the defaults were tuned on seeds below it, which also draw the maps
 # How many cells of each kind are drawn. A run stands for as many cells as it was drawn from.
 DRAWN = {"small tables": 600, "large tables": 30, "networks": 30}
 LARGE = 4_000_000  # episodes × horizon
@@ -108,6 +108,8 @@ def sorted_cells(seed, words):
         if settings.policy != policy or settings.learns == "v":  # a prediction has no gap to close
             continue
         if not all(FIELDS[name].applies(settings) for name in cell.options):
+            continue
+        if settings.uses_network and "bins" in cell.options:  # they only draw its map
             continue
         if (traits := traits_of(settings)) is None:  # such as a table of pixels
             continue

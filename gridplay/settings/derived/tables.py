@@ -1,10 +1,11 @@
-"""A table's defaults. The constants were fitted on tests/benchmarks/grid.py's seeds below 100."""
+"""A table's defaults. The constants were fitted on tests/benchmarks/grid.py's seeds up to 100."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from gridplay.learners import LEARNERS
 from gridplay.settings.derived.traits import Traits, falling, rounded, temperatures
+from gridplay.settings.fields import FIELDS
 from gridplay.settings.schema import Settings
 
 # The steps that a run may take once it plays well, compiled and in plain Python.
@@ -65,7 +66,8 @@ def table_defaults(traits: Traits, settings: Settings, fixed: Mapping[str, Any])
         "sigma": rounded(explore.sigma * gap * alpha, 1e-4, 1e3),
         "planning_steps": 20 if plans else 1,
         "ucb_c": rounded(explore.bonus * gap, high=1000),
-        "kappa": rounded(gap / 1000, 1e-7, 1),
+        # Even an action that is left untried for the whole run earns less than one gap.
+        "kappa": rounded(0.3 * gap / (episodes * traits.horizon) ** 0.5, 1e-7, 1),
     } | (_ascent(traits, settings) if settings.learns == "policy" else {})
 
 
@@ -82,7 +84,9 @@ def _plan(traits: Traits, settings: Settings, may_hope: bool) -> Plan:
     if traits.blur:
         plan = _binned(traits, gamma, learner.off_policy)
     elif traits.scattered and traits.numbers:
-        return _scattered(traits, gamma, learner.off_policy)
+        plan = _scattered(traits, gamma, learner.off_policy)
+        highest = plan.highest_alpha if learner.td else 0.2
+        return plan._replace(highest_alpha=highest, budget=BUDGET / _effort(traits, settings))
     elif traits.guided:
         plan = _guided(traits)
     else:
@@ -117,6 +121,13 @@ def _scattered(traits: Traits, gamma: float, off_policy: bool) -> Plan:
         return Plan(0.1, 2, LIGHT._replace(epsilon=0.3), lowest)
     explore = BROAD._replace(epsilon=0.75, share=1.0) if large else BROAD
     return Plan(0.1, 1, explore, lowest) if traits.chance else Plan(0.5, 5.1, explore, lowest, 1.0)
+
+
+def _effort(traits: Traits, settings: Settings) -> float:
+    """How many times as long as Q-learning's an episode takes, in a table too big for the cache."""
+    if FIELDS["planning_steps"].applies(settings):
+        return 7 if traits.pairs * traits.horizon > LARGE else 4
+    return 3 if settings.learns == "policy" else 1
 
 
 def _guided(traits: Traits) -> Plan:
