@@ -92,8 +92,9 @@ class SvgCanvas(Canvas):
     def image(self, colours: Array, rect: FRect, smooth: bool = False) -> None:
         """A board's cells, each a square of its own."""
         size = np.divide(rect.size, colours.shape[1::-1])
+        grown = -0.04 * size if size.min() >= 9 else (0.5, 0.5)  # a gap, or else no seam
         for row, column in np.ndindex(colours.shape[:2]):
-            cell = FRect(*(rect.topleft + size * (column, row)), *size).inflate(*-0.04 * size)
+            cell = FRect(*(rect.topleft + size * (column, row)), *size).inflate(*grown)
             self.box(cell, "#" + colours[row, column].tobytes().hex(), radius=0.08 * size[0])
 
     def _rectangle(self, rect: FRect, **look: str | float) -> None:
