@@ -34,7 +34,7 @@ jobs:
       - name: Install a display and a keyboard
         if: runner.os == 'Linux'
         run: sudo apt-get update -qq && sudo apt-get install -qq -y xvfb xdotool
-      - run: pytest
+      - run: pytest -m "slow or not slow"
 
   executable:
     strategy:

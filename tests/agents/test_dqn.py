@@ -195,6 +195,7 @@ def test_the_default_solves_mountain_car():
     assert run.scores[-1][1] >= -110 and run.history.steps < 600_000
 
 
+@pytest.mark.slow
 def test_bootstrapping_finds_the_treasure_that_dithering_misses():
     scores = []
     for agent in ("bootstrapped-dqn", "dqn"):

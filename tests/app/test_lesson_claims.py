@@ -75,7 +75,14 @@ def test_every_prediction_has_an_expected_answer():
     assert ANSWERS.keys() == {title for title, page in PAGES.items() if page.choices}
 
 
-@pytest.mark.parametrize("title", [title for title in ANSWERS if not PAGES[title].setup.solve])
+@pytest.mark.parametrize(
+    "title",
+    [
+        pytest.param(title, marks=[pytest.mark.slow] * PAGES[title].setup.settings.uses_network)
+        for title in ANSWERS
+        if not PAGES[title].setup.solve
+    ],
+)
 def test_the_explained_answer_is_the_one_that_comes_true(title):
     page = PAGES[title]
     if page.setup.compare and page.setup.settings.uses_network and not LONG:

@@ -51,7 +51,15 @@ def assert_fits(robot):
         assert not [fault for fault in faults(robot) if any(repr(w) in fault for w in words)]
 
 
-@pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
+# These need nothing compiled that other tests do not.
+QUICK = ("1-be-the-agent", "2-one-update-at-a-time", "6-the-cliff", "dynamic-programming")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, marks=[pytest.mark.slow] * (p.stem not in QUICK)) for p in shipped_lessons()],
+    ids=lambda path: path.stem,
+)
 def test_a_student_can_do_every_page(robot, path):
     lesson = read_lesson(path)
     press(robot, "f4")

@@ -41,8 +41,9 @@ def without_display():
     return {name: value for name, value in os.environ.items() if name not in hidden}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def display():
+    """A new one each time, as a keyboard layout can outlast being switched back."""
     arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         yield ":" + server.stdout.readline().decode().strip()
@@ -122,16 +123,13 @@ def test_playing_the_cliff_by_keyboard_teaches_the_agent(launch, tmp_path):
 )
 def test_other_keyboard_layouts_steer_and_save(launch, display, tmp_path, layout):
     subprocess.run(["setxkbmap", "-display", display, layout], check=True)
-    try:
-        app = launch("play", "cliff", "--alpha", "1")
-        app.wait_for_world()
-        w, s, d, teach, keypad_1 = 25, 39, 40, 46, 87  # X's numbers for the positions
-        app.keys(teach, w, *[d] * 10, keypad_1, s)
-        until(lambda: app.shows((0xDD, 0xF1, 0xEA), (940, 200, 1260, 320)))
-        app.keys(f"ctrl+{s}", "Return")
-        until((tmp_path / "cliff.gridplay").exists)
-    finally:
-        subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+    app = launch("play", "cliff", "--alpha", "1")
+    app.wait_for_world()
+    w, s, d, teach, keypad_1 = 25, 39, 40, 46, 87  # X's numbers for the positions
+    app.keys(teach, w, *[d] * 10, keypad_1, s)
+    until(lambda: app.shows((0xDD, 0xF1, 0xEA), (940, 200, 1260, 320)))
+    app.keys(f"ctrl+{s}", "Return")
+    until((tmp_path / "cliff.gridplay").exists)
     assert read_run(tmp_path / "cliff.gridplay").agent.table.sum() == -13
 
 

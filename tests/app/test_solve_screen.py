@@ -50,7 +50,7 @@ def test_stepping_pointing_and_saving(robot, tmp_path):
     assert robot.snapshot.steps == 0
 
 
-@pytest.mark.skipif(not LONG, reason="slow; set GRIDPLAY_LONG=1")
+@pytest.mark.slow
 def test_the_agents_own_policy_is_evaluated(robot):
     robot.model.start(settings_for("small-grid"))
     robot.train()

@@ -30,6 +30,7 @@ def played(contest, path):
     return remark, np.concatenate(batches)
 
 
+@pytest.mark.slow
 def test_a_class_is_ranked_and_a_failure_touches_no_other(gridplay, monkeypatch):
     monkeypatch.setenv("GRIDPLAY_COMPILE", "0")
     (folder := Path("class")).mkdir()
