@@ -30,9 +30,9 @@ from gridplay.worlds.catalog import TITLES, defaults, describe, describe_text, m
 from tests.benchmarks.generated import KINDS
 from tests.benchmarks.measure import row, timed_run
 
-FRESH_SEED = 101  # the defaults were tuned on seeds below it, which also draw the maps
+FRESH_SEED = 102  # the defaults were tuned on seeds below it, which also draw the maps
 # How many cells of each kind are drawn. A run stands for as many cells as it was drawn from.
-DRAWN = {"small tables": 600, "large tables": 30, "networks": 30}
+DRAWN = {"small tables": 400, "large tables": 45, "networks": 30}
 LARGE = 4_000_000  # episodes × horizon
 OPTIONS = {
     "blobs": [
@@ -55,7 +55,14 @@ OPTIONS = {
     "frozen-lake-8x8": [{"slip": 0}],
 }
 # The book fixes these runs' length and exploration to show one effect, not to reach the optimum.
-EXPERIMENTS = ("bandit", "random-walk", "max-bias", "blocking-maze", "shortcut-maze")
+EXPERIMENTS = (
+    "bandit",
+    "random-walk",
+    "max-bias",
+    "blocking-maze",
+    "shortcut-maze",
+    "short-corridor",
+)
 WORLDS = [*(name for name in TITLES if name not in EXPERIMENTS), "gym:Taxi-v4", *KINDS]
 
 

@@ -1,4 +1,4 @@
-"""A table's defaults. The constants were fitted on tests/benchmarks/grid.py's seeds up to 100."""
+"""A table's defaults. The constants were fitted on tests/benchmarks/grid.py's seeds up to 101."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -119,7 +119,7 @@ def _scattered(traits: Traits, gamma: float, off_policy: bool) -> Plan:
     lowest = traits.steps_worth(200, gamma) if large else 0.0
     if not off_policy:  # its own random moves are noise in its targets
         return Plan(0.1, 2, LIGHT._replace(epsilon=0.3), lowest)
-    explore = BROAD._replace(epsilon=0.75, share=1.0) if large else BROAD
+    explore = BROAD._replace(share=1.0) if large else BROAD
     return Plan(0.1, 1, explore, lowest) if traits.chance else Plan(0.5, 5.1, explore, lowest, 1.0)
 
 
