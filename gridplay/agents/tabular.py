@@ -157,16 +157,10 @@ class TabularAgent(Agent):
         q = self.table.take(rows, axis=0)
         if self.settings.learns == "q":
             return q
-        has = (
-            self.chances(q) if self.settings.learns == "policy" else self.learner.values[rows, None]
-        )
-        return np.where(q == ILLEGAL, ILLEGAL, has)
-
-    def chances(self, q: Array) -> Array:
-        """Those of each action in each of these rows, for an agent that brings its own policy."""
-        below_best = q - q.max(axis=1, keepdims=True)
-        weights = np.exp(below_best) if self.settings.learns == "policy" else below_best == 0
-        return weights / weights.sum(axis=1, keepdims=True)
+        if self.settings.learns == "v":
+            return np.where(q == ILLEGAL, ILLEGAL, self.learner.values[rows, None])
+        weights = np.exp(q - q.max(axis=1, keepdims=True))
+        return np.where(q == ILLEGAL, ILLEGAL, weights / weights.sum(axis=1, keepdims=True))
 
     def greedy_action(self, observation: Observation, rng: Generator) -> int:
         return int(self.playing.choose(self.table[self.world.rules.row(observation)], rng))

@@ -16,13 +16,12 @@ from gridplay.cli.readings import showing_readings
 from gridplay.cli.worlds import settings_of
 from gridplay.errors import GridplayError
 from gridplay.files.opening import open_run
-from gridplay.files.saving import table_of
+from gridplay.files.saving import policy_of
 from gridplay.own.registry import asked, is_code
 from gridplay.settings import changed
 from gridplay.solving import finite_model, fixed_policy
 from gridplay.solving.answer import Answer
 from gridplay.solving.policy_evaluation import random_policy
-from gridplay.solving.policy_iteration import table_policy
 from gridplay.solving.solver import first_answer, report_of, solution_report
 from gridplay.training.own_code import with_code
 from gridplay.worlds.base import World
@@ -107,11 +106,10 @@ def _policy(
 def _of_file(world: FiniteWorld, name: str, reading: Mapping[str, Any], path: Path) -> Array:
     with showing_readings():
         opened = open_run(path, name, reading)
-    q, theirs = table_of(opened.run.agent), opened.run.world
-    if q.shape != (world.rows, len(world.actions)) or not isinstance(theirs, FiniteWorld):
+    policy, theirs = policy_of(opened.run.agent), opened.run.world
+    if policy.shape != (world.rows, len(world.actions)) or not isinstance(theirs, FiniteWorld):
         raise GridplayError(f"{path.name} is for a world of another size; give that world.")
-    agent: Any = opened.run.agent
-    own = agent.settings.learns != "q"
+    own = opened.run.settings.learns != "q"
     used = "own policy is used" if own else "greedy policy is used, with ties shared equally"
     output.note(f"{opened.how} Its {used}.")
     if not all(map(np.array_equal, finite_model.model_of(theirs), finite_model.model_of(world))):
@@ -119,7 +117,7 @@ def _of_file(world: FiniteWorld, name: str, reading: Mapping[str, Any], path: Pa
             f"{path.name} has rules other than these, such as another --slip or --seed; "
             "the values are for the world as you gave it."
         )
-    return agent.chances(agent.table) if own else table_policy(q)
+    return policy
 
 
 def _of_code(world: FiniteWorld, given: Any) -> tuple[Array, bool]:

@@ -15,6 +15,7 @@ from gridplay.files.tables.exports import WRITERS, Export
 from gridplay.files.tables.notes import network_note
 from gridplay.files.tables.readings import described
 from gridplay.files.tables.table import by
+from gridplay.solving.policy_iteration import table_policy
 from gridplay.training.run import Run
 
 FORMATS = {
@@ -81,6 +82,13 @@ def table_of(agent: Agent) -> Array:
     for start in range(0, len(q), _CHUNK):
         q[start : start + _CHUNK] = agent.q_rows(np.arange(start, min(start + _CHUNK, len(q))))
     return q
+
+
+def policy_of(agent: Agent) -> Array:
+    """Each action's chance in each row, when it plays with learning off."""
+    if agent.settings.learns == "policy":
+        return table_of(agent).clip(0)
+    return table_policy(cast(Any, agent).table if agent.settings.learns == "v" else table_of(agent))
 
 
 def _what(run: Run, form: str) -> str:

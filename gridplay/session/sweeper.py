@@ -9,7 +9,7 @@ import numpy as np
 from gridplay.agents.base import Agent
 from gridplay.arrays import Array
 from gridplay.errors import GridplayError
-from gridplay.files.saving import table_of
+from gridplay.files.saving import policy_of
 from gridplay.session.answers import PATIENCE_SECONDS, Latest
 from gridplay.session.sweep_messages import Frame, SweepsView, SweepWish
 from gridplay.settings.fields import OF_THE_WORLD
@@ -18,7 +18,7 @@ from gridplay.solving.bellman import bellman_sum
 from gridplay.solving.course import Course
 from gridplay.solving.finite_model import model_of, optimal_values
 from gridplay.solving.policy_evaluation import exact_values, random_policy
-from gridplay.solving.policy_iteration import greedy_policy, improvable, table_policy
+from gridplay.solving.policy_iteration import greedy_policy, improvable
 from gridplay.solving.sweeping import Progress, Task, is_time_to_improve
 from gridplay.solving.undiscounted import without
 from gridplay.solving.value_iteration import backup
@@ -39,7 +39,7 @@ class Sweeper:
         if wish is None or not isinstance(world, FiniteWorld):
             self.work.awaited = False
             return None
-        policy = table_policy(table_of(agent)) if wish.of_agent else None
+        policy = policy_of(agent) if wish.of_agent else None
         rules = [settings[name] for name in (*OF_THE_WORLD, "gamma", "seed")]
         key = rules, wish.patience, policy is None or policy.tobytes()
         work = partial(courses_of, world, policy, wish.patience)

@@ -11,6 +11,7 @@ from gridplay.arrays import Array
 from gridplay.errors import GridplayError
 from gridplay.solving.finite_model import model_of, optimal_values
 from gridplay.solving.policy_evaluation import exact_values
+from gridplay.solving.policy_iteration import table_policy
 from gridplay.worlds.base import World
 from gridplay.worlds.finite import FiniteWorld
 
@@ -20,7 +21,7 @@ def true_values(agent: Agent) -> Array:
     world = agent.world
     assert isinstance(world, FiniteWorld)
     if isinstance(agent, TabularAgent) and agent.settings.learns == "v":
-        values = exact_values(model_of(world), agent.chances(agent.table), agent.settings.gamma)
+        values = exact_values(model_of(world), table_policy(agent.table), agent.settings.gamma)
     else:
         values = optimal_values(world)
     return np.where(world.habitable & world.reachable(), values, np.nan)

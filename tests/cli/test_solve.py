@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gridplay import GridplayError, solve
+from gridplay import GridplayError, api, solve
 from tests.solving.test_policy_evaluation import FIGURE_4_1
 
 
@@ -87,3 +87,13 @@ def test_what_is_refused(gridplay, line, words):
 def test_a_mistake_in_a_choose_is_told():
     with pytest.raises(GridplayError, match="action 7"):
         solve("small-grid", policy=lambda q, rng: 7)
+
+
+def test_a_learned_policy_is_evaluated_with_its_own_chances(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDPLAY_COMPILE", "0")
+    run = api.train("max-bias", agent="reinforce", episodes=20, score_episodes=1)
+    run.save(tmp_path / "run.gridplay")
+    left = run.q_values(0)[0]
+    assert 0 < left < 1
+    solved = api.solve("max-bias", policy=tmp_path / "run.gridplay")
+    assert solved.start_value == pytest.approx(-0.1 * left)

@@ -53,7 +53,8 @@ def size_of(number: float) -> str:
 
 
 def title_of(sweeps: SweepsView) -> str:
-    policy = "the agent's greedy policy" if sweeps.wish.of_agent else "the random policy"
+    own = f"the agent's {'greedy ' * (sweeps.settings.learns == 'q')}policy"
+    policy = own if sweeps.wish.of_agent else "the random policy"
     method, settings = sweeps.wish.method, sweeps.settings
     slip = f", slip {settings['slip']:.2g}" if settings.kind == "map" and settings["slip"] else ""
     about = {"policy-evaluation": f" of {policy}", "value-iteration": ""}.get(
