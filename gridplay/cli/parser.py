@@ -212,9 +212,9 @@ def _figure_outputs(command: Parser) -> None:
 
 
 def _convert(command: Parser) -> None:
-    """Write a run or Q-table in another format."""
+    """Write a run, Q-table or network in another format."""
     command.usage = "%(prog)s IN OUT [options]"
-    _file(command, "file", "a run or Q-table", "IN")
+    _file(command, "file", "a run, Q-table or network", "IN")
     _file(command, "out", "the extension picks the format", "OUT")
     _reading(command)
     command.set_defaults(handler="files:convert")

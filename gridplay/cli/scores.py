@@ -48,16 +48,19 @@ def score_report(
         f"{settings.score_name.title()} return {score.mean_return:z.2f} "
         f"over {score.episodes:,} episodes"
         + (f", of which {score.success_rate:.1%} reach the goal." if run.world.has_goal else "."),
-        f"They take {score.mean_steps:,.1f} steps on average"
-        + (f"; the return's 95% interval is ± {margin:.2f}." if margin >= 0.005 else "."),
     ]
+    interval = f"return's 95% interval is ± {margin:.2f}." * (margin >= 0.005)
+    if not run.world.episode_steps:
+        took = f"They take {score.mean_steps:,.1f} steps on average"
+        lines.append(f"{took}; the {interval}" if interval else f"{took}.")
+    elif interval:
+        lines.append(f"The {interval}")
     if (error := rms_error(run.agent)) is not None:
         fields["rms_error"] = error
         lines.append(f"Its estimates of V have an RMS error of {error:.4g}.")
     if random:
-        lines.append(
-            f"Random play gets {random.mean_return:z.2f} in {random.mean_steps:,.1f} steps."
-        )
+        steps = f" in {random.mean_steps:,.1f} steps" * (not run.world.episode_steps)
+        lines.append(f"Random play gets {random.mean_return:z.2f}{steps}.")
     if score.cut_off:
         lines.append(f"Episodes were cut off at {score.cut_off:,} steps; evaluate plays them out.")
     if flags:

@@ -50,7 +50,8 @@ def solve(options: Namespace) -> None:
         lines += ["The best policy goes " + " and ".join(f"{a} {p:.1%}" for a, p in chances) + "."]
     elif "q" in report:
         lines += ["Values:", _grid(report["values"])] * bool(under)
-        columns = "to each column's" if world.settings.kind == "matrix" else "for each action"
+        columns = f"for each action ({', '.join(world.actions)})"
+        columns = "to each column's" if world.settings.kind == "matrix" else columns
         lines += [f"Q, from each row's state {columns}:", _grid(report["q"])]
     elif "values" in report:
         lines += ["Values:", _grid(report["values"])]

@@ -21,7 +21,7 @@ from gridplay.files.runs.records import (
     write_checkpoint_tables,
     write_history_csv,
 )
-from gridplay.files.saving import formats_for, save_as
+from gridplay.files.saving import FORMATS, formats_for, save_as
 from gridplay.files.tables.formats import is_run
 from gridplay.settings.own import name_of
 from gridplay.training.adjust import followed, longer_run
@@ -102,6 +102,13 @@ def _check_targets(options: Namespace) -> None:
 
 
 def _check_run(run: Run, options: Namespace) -> None:
+    tables = options.checkpoints or (
+        options.out and options.out.suffix.lower() in FORMATS.keys() - {".gridplay"}
+    )
+    if tables and run.settings.learns != "q":
+        raise GridplayError(
+            f"{run.settings.agent} learns no Q-table; keep the run with --out FILE.gridplay."
+        )
     targets.check_target(options.out, formats_for(run))
     targets.check_not_world([options.out, options.history], run.settings.source)
     if not (options.best or options.checkpoints):

@@ -1,6 +1,8 @@
 """All the settings of a run, as one value that can be saved, compared and sent to the worker."""
 
 import dataclasses
+import functools
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any, TypeVar
@@ -14,6 +16,11 @@ from gridplay.settings.owners import OWNED, SWITCHES
 T = TypeVar("T")
 _hidden = partial(Setting, group=None)
 NO_CHOICE = ("learns_v", "learns_policy")  # such agents bring their own policy
+
+
+@functools.lru_cache(maxsize=8)
+def _has_changing_walls(source: str) -> bool:
+    return bool(re.search(r"(?im)^\s*\S\s*[:=].*\b(opens|closes)\b", source))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -129,7 +136,7 @@ class Settings:
         """What a setting's `when` and a policy's `needs` are matched against."""
         tags = {self.kind, "own" if self.agent_file else self.agent, self.policy}
         tags |= {"binned"} if '"binned":true' in self["spaces"] else set()
-        tags |= {"changing"} if self["change_after"] is not None else set()
+        tags |= {"changing"} if _has_changing_walls(self.source) else set()
         if self.uses_network:
             return tags | {
                 "network",

@@ -7,8 +7,11 @@ import pytest
 import gridplay
 from gridplay.arrays import stream
 from gridplay.files.maps.map_editing import painted, with_settings
+from gridplay.files.opening import open_run
 from gridplay.files.runs.run_file import capture, read_run, write
+from gridplay.files.saving import save_as
 from gridplay.settings import changed
+from gridplay.settings.fields import check_applies
 from gridplay.solving.corridor_model import values_at
 from gridplay.solving.solver import best_return, first_answer
 from gridplay.training.run import Run
@@ -109,3 +112,36 @@ def test_a_saved_map_keeps_its_noise_and_its_changes():
     saved = with_settings(painted(settings.source, [(0, 0)], "wall"), settings)
     world = make_world(defaults(describe_text("mine", saved)))
     assert (world.changes_at, world.changing.sum(), world.settings["noise"]) == (70, 2, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("world", "asked"),
+    [
+        ("bandit", {"seed": 7, "arms": 3}),
+        ("random-walk", {"agent": "sarsa"}),
+        ("blocking-maze", {"change_after": 3, "step_limit": 5}),
+    ],
+)
+def test_an_exported_table_comes_back_in_the_world_that_it_left(
+    world, asked, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GRIDPLAY_COMPILE", "0")
+    run = Run(settings_for(world, asked | {"episodes": 3, "score_episodes": 1}))
+    run.advance(10**9)
+    for name in ("q.csv", "q.npy", "q.npz", "q.json", "q.pkl"):
+        save_as(run, tmp_path / name)
+        back = open_run(tmp_path / name).run
+        np.testing.assert_equal(tuple(back.world.rules), tuple(run.world.rules))
+        np.testing.assert_equal(back.agent.table, run.agent.table)
+
+
+def test_a_mistyped_symbol_in_a_map_is_refused_by_its_line(tmp_path):
+    (tmp_path / "my.map").write_text("slip: 0.1\nG: goal 1 noise\nS . G")
+    with pytest.raises(gridplay.GridplayError, match="line 2: cannot read"):
+        settings_for(str(tmp_path / "my.map"))
+
+
+def test_only_a_map_with_such_walls_takes_a_time_for_them_to_change():
+    check_applies(["change_after"], settings_for("blocking-maze", {"change_after": "never"}))
+    with pytest.raises(gridplay.GridplayError, match="maps whose walls change"):
+        check_applies(["change_after"], settings_for("cliff", {"change_after": 5}))

@@ -21,10 +21,12 @@ from gridplay.files.maps.grids import (
 )
 from gridplay.files.maps.legend import OpenQuestion, Symbols, legend_of, map_text
 from gridplay.files.maps.map_format import Map
+from gridplay.files.maps.map_symbols import KINDS
 
 T = TypeVar("T")
 # Mazes number their kinds of cell with single digits.
 LARGEST_CODE = 9
+_SYMBOL_LINE = re.compile(rf"\s*\S\s*:\s*({'|'.join(KINDS)})\s+[+−-]?\d[^:=]*", re.IGNORECASE)
 
 
 def read_world(
@@ -37,6 +39,8 @@ def read_world(
         rooms = matrix_format.MOST_ROOMS
         raise GridplayError(f"Cannot read {name}: {TOO_LARGE} for a map, or {rooms} rooms.")
     answered, ours = bool(as_ or symbols), _attempt(map_format.parse, text)
+    if not (answered or ours) and name.lower().endswith(".map") and _has_mistyped_symbol(text):
+        return "map", text  # or its reward would be dropped, as words around a maze are
     as_matrix = _matrix_text(text) if as_ == "matrix" or not (answered or ours) else ""
     matrix = _attempt(matrix_format.parse, as_matrix) if as_matrix else None
     if as_ == "matrix" or (matrix and _surely_a_matrix(*matrix)):
@@ -64,6 +68,12 @@ def read_world(
             return usual_kind(name, text), text
         raise OpenQuestion(name, legend, bool(matrix))
     return "map", map_text(legend)
+
+
+def _has_mistyped_symbol(text: str) -> bool:
+    """A line such as `G: goal 1 noise`, which gives a number but makes no sense."""
+    lines = (line for line in text.splitlines() if _SYMBOL_LINE.fullmatch(line.partition("//")[0]))
+    return not all(map(map_format.is_header, lines))
 
 
 def usual_kind(name: str, text: str) -> str:

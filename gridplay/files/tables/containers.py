@@ -20,16 +20,17 @@ UNEVEN = "its rows are not all numbers, or differ in length; give each state one
 _NUMBER = re.compile(r"(?<![\d.])(?<!int)-?\d+(?:\.\d+)?")
 
 
-def table_in(content: Any) -> Table:
+def table_in(content: Any, note: dict[str, str] | None = None) -> Table:
+    """`note` came beside the content. One column is a table only if a note vouches for it."""
     content, beside = _unwrapped(filled(content))
     if isinstance(content, list) and content and isinstance(content[0], Entries):
         content = Entries(list(range(len(content))), content)
     table = (
         _keyed(content).by_headings() if isinstance(content, Entries) else Table(_numbers(content))
     )
-    if table.q.ndim < 2 or not table.q.size or table.actions < 2:
+    table.note = parse_note(beside.get("gridplay") or "") or note or {}
+    if table.q.ndim < 2 or not table.q.size or (table.actions < 2 and not table.note):
         raise Unreadable(NO_TABLE)
-    table.note = parse_note(beside.get("gridplay") or "")
     table.course = {k: v for k, v in beside.items() if isinstance(v, str | int | float)}
     return table
 

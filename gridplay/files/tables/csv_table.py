@@ -34,7 +34,7 @@ def csv_table(text: str) -> Table:
     note = NOTE.search(text, 0, 10_000)
     table = _table(sheet).by_headings()
     table.note = parse_note(note[1]) if note else {}
-    if not table.q.size or table.actions < 2:
+    if not table.q.size or (table.actions < 2 and not table.note):
         raise Unreadable("it has too few columns; give each state a row and each action a column")
     return table
 

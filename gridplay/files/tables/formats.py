@@ -76,13 +76,7 @@ def read_table(path: Path, progress: Progress) -> Table:
         raise Unreadable(f"it is damaged or not a {path.suffix} file; copy or save it again")
     else:
         return _from_text(path)
-    return _noted(content, rest)
-
-
-def _noted(content: object, rest: bytes) -> Table:
-    table = table_in(content)
-    table.note = table.note or note_after(rest)
-    return table
+    return table_in(content, note_after(rest))
 
 
 def _from_npy(file: IO[bytes], size: int, progress: Progress) -> tuple[object, bytes]:
@@ -111,7 +105,7 @@ def _from_zip(path: Path, progress: Progress) -> Table:
                     content, rest = _from_npy(file, member.file_size, progress)
                     found.keys.append(member.filename.removesuffix(".npy"))
                     found.values.append(filled(content))
-    return _noted(found.values[0] if len(found.values) == 1 else found, rest)
+    return table_in(found.values[0] if len(found.values) == 1 else found, note_after(rest))
 
 
 def _from_text(path: Path) -> Table:

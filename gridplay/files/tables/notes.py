@@ -16,7 +16,7 @@ from gridplay.worlds.env_source import PREFIX
 # NumPy and pickle both stop reading at the end of their own data.
 TRAILER = b"\n# gridplay "
 MOST_NOTE_BYTES = 10 * catalog.LARGEST_FILE
-NOTED = (*(n for n in OF_THE_WORLD if FIELDS[n].about.group), "gamma", "seed")
+NOTED = (*(n for n in OF_THE_WORLD if FIELDS[n].about.group), "walls_changed", "gamma", "seed")
 OF_THE_NETWORK = ("agent", "heads", "dueling", "activation", "scale_inputs", "reward_scale")
 
 
@@ -35,7 +35,7 @@ def note_of(settings: Settings, with_source: bool = True) -> str:
         always = not field.about.live or name in ("slip", "gamma")
         if field.applies(settings) and value is not None and (always or value != usual[name]):
             values[name] = value
-    if settings.kind != "deep-sea":  # the only world that its seed shapes
+    if settings.kind not in ("deep-sea", "bandit"):  # the worlds that their seed shapes
         del values["seed"]
     if not is_built_in(settings):
         values["world"] += "" if "." in settings.world else catalog.SUFFIXES[settings.kind]
