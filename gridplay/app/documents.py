@@ -14,7 +14,7 @@ from gridplay.app import coding
 from gridplay.app.dialogs.files import choose_file
 from gridplay.app.dialogs.frame import question
 from gridplay.app.dialogs.legend import LegendDialog
-from gridplay.app.figure_files import ask_to_export, plotted_in
+from gridplay.app.figure_files import ask_to_export, plotted_in, titled_figure
 from gridplay.app.kit.canvas import Canvas
 from gridplay.app.kit.widgets import Option
 from gridplay.app.model import Model
@@ -190,7 +190,7 @@ def command_of(model: Model) -> str:
     """The command line that does what the screen shows."""
     settings = model.settings_afresh
     if model.screen == "compare":
-        return figure_command(settings, model.comparing.figure, world_file(model, settings))
+        return figure_command(settings, titled_figure(model), world_file(model, settings))
     return command_for(settings, world_file(model, settings))
 
 

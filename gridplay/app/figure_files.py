@@ -1,14 +1,18 @@
 """Saving a comparison from the window: its picture, its numbers and its command."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from gridplay.app.dialogs.files import choose_file
 from gridplay.app.dialogs.frame import question
 from gridplay.app.kit.widgets import Option
 from gridplay.app.model import Model
+from gridplay.app.views.comparison import label_of
 from gridplay.errors import GridplayError
 from gridplay.files.atomic import atomic_write
 from gridplay.files.runs.records import write_csv
+from gridplay.settings.fields import field_meant
+from gridplay.training.figure import Cell, Figure
 from gridplay.training.figure_results import Plotted
 
 FORMATS = {".png": "A picture, with its CSV and command", ".svg": "A drawing, with the same"}
@@ -19,7 +23,19 @@ def plotted_in(model: Model) -> Plotted:
     setup = model.comparing
     if not (setup.plotted and setup.shown and setup.plotted.figure == setup.figure):
         raise GridplayError("There is nothing to save yet; run a comparison first.")
-    return setup.plotted
+    return setup.plotted._replace(figure=titled_figure(model))
+
+
+def titled_figure(model: Model) -> Figure:
+    """A page's title gains the controls that were moved, so that two exports can be told apart."""
+    figure, now = model.comparing.figure, model.comparing.base
+    if not (figure.title and model.lesson):
+        return figure
+    page = model.lesson.page.setup
+    names = [field_meant(name, now).name for name in page.controls]
+    moved = {name: now[name] for name in names if now[name] != page.settings[name]}
+    label = label_of(Cell("", moved, tuple(moved)))
+    return replace(figure, title=f"{figure.title} · {label}") if moved else figure
 
 
 def ask_to_export(model: Model, plotted: Plotted, stem: str) -> None:

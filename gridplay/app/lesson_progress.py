@@ -25,6 +25,7 @@ class LessonProgress:
     done: bool = False
     revealed: bool = False  # whether the outcome is on screen
     outcome: int | None = None  # the choice that the run bore out
+    explained: int | None = None  # the first outcome, which is the one that `reason` is for
     reason: str = ""  # the page's `then`, with the run's numbers in it
     announced: bool = False  # whether the outcome has been scrolled into view
 
@@ -40,16 +41,23 @@ class LessonProgress:
             return f"**Done.** {self.reason}".strip()
         if outcome is None:
             return "This run bore out none of the answers."
+        answer = choices[outcome].text.rstrip(".")
+        if outcome != self.explained:
+            return f"**With these settings: {answer}.**"
         lead = (
             "Answer" if guess is None else "Right" if guess == outcome else "Not this time. Answer"
         )
-        return f"**{lead}: {choices[outcome].text.rstrip('.')}.** {self.reason}".strip()
+        return f"**{lead}: {answer}.** {self.reason}".strip()
 
     def check(self, facts: Facts) -> None:
+        """A slider redraws a comparison, so there the answer follows each one that finishes."""
         page = self.page
-        if not self.done and page.check and page.check.holds(facts):
+        redrawn = page.setup.compare and facts.get("finished")
+        if (redrawn or not self.done) and page.check and page.check.holds(facts):
             borne_out = (i for i, choice in enumerate(page.choices) if choice.check.holds(facts))
-            self.done, self.outcome = True, next(borne_out, None)
+            self.outcome = next(borne_out, None)
+            if not self.done:
+                self.done, self.explained = True, self.outcome
             self.reason = QUOTED.sub(lambda name: _quoted(facts.get(name[1].lower())), page.then)
 
 

@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from gridplay.app.documents import command_of
 from gridplay.app.panels.varying import MORE
 from gridplay.cli import main
 from gridplay.worlds.catalog import settings_for
@@ -89,6 +90,11 @@ def test_one_click_makes_a_figure_and_its_slider_redraws_it(robot):
     robot.click("Figure 2.4")
     ucb, other = finished(robot)
     assert (ucb.seeds, robot.model.lesson.page.title) == (2000, "Upper confidence")
+    robot.click("UCB")
+    assert robot.model.lesson.verdict.startswith("**Right: UCB.** UCB ends at 1.")
     robot.click("ucb_c", 0.99)
     bolder, same = finished(robot)
     assert bolder.average < ucb.average - 0.3 and same.average == other.average
+    assert robot.model.lesson.verdict == "**With these settings: ε-greedy.**"
+    assert f"UCB ends at {bolder.final:.2g}" in robot.model.lesson.reason
+    assert "Upper confidence · c = " in command_of(robot.model)
