@@ -63,7 +63,7 @@ def _draw_worlds(ui: Ui, model: Model, inside: FRect) -> None:
         view, scene = _untrained(settings)
         colour = canvas.theme.series_colour(index)
         canvas.label(cut_top(place, 22, 2), label or view.world.title, 15, colour, "bold")
-        layer: Layer = "values" if several and varied & set(BINS) else "plain"
+        layer: Layer = "values" if several and varied & set(BINS) else view.preview
         view.draw(canvas, place, scene, Look(layer, small=several))
 
 

@@ -21,6 +21,7 @@ from gridplay.worlds.base import TIMED_OUT
 
 class BanditView(WorldView[Bandit]):
     layers = ("plain", "values")
+    preview = "answer"
     how_to_play = "Click an arm, or press its number. The true means show after your last pull."
     _bars: Bars | None = None
 

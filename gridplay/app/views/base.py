@@ -70,6 +70,7 @@ class Board:
 
 class WorldView(ABC, Generic[W]):
     layers: tuple[Layer, ...] = ("plain", "values", "actions", "visits")
+    preview: Layer = "plain"  # what shows the world best before any agent is in it
 
     def __init__(self, world: W) -> None:
         self.world = world
