@@ -95,7 +95,8 @@ def _main_buttons(ui: Ui, model: Model, row: FRect) -> None:
     if model.screen == "play":
         command_button(ui, model, cut_left(row, 64, 6), "retry")
     elif model.screen == "compare":
-        command_button(ui, model, cut_left(row, 160, 6), "three policies")
+        if not model.lesson:  # it would replace the page's own comparison
+            command_button(ui, model, cut_left(row, 160, 6), "three policies")
     else:
         command_button(
             ui, model, cut_left(row, 56, 6), "sweep reset" if model.screen == "solve" else "reset"
