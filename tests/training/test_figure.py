@@ -179,7 +179,7 @@ def test_an_svg_has_its_labels_as_text_and_its_lines_as_paths(tmp_path):
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     texts = {text.text for text in root.iter(SVG + "text")}
     assert {label, "Other", "Steps  ]]> é", "Return per episode", "episode"} <= texts
-    tags = {"svg", "desc", "rect", "text", "g", "clipPath", "path", "circle"}
+    tags = {"svg", "desc", "rect", "text", "g", "defs", "clipPath", "path", "circle"}
     assert {element.tag.removeprefix(SVG) for element in root.iter()} <= tags
     curves = [p for p in root.iter(SVG + "path") if p.get("stroke") and p.get("d").count("L") == 19]
     assert len(curves) == len(result.arms) == 2

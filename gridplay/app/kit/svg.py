@@ -47,6 +47,7 @@ class SvgCanvas(Canvas):
     @contextlib.contextmanager
     def clipped(self, rect: FRect) -> Iterator[None]:
         outer, name = self._group, f"clip{len(list(self._root.iter('clipPath')))}"
+        self._group = self.add("defs")  # or simple viewers paint the clip's rectangle
         self._group = self.add("clipPath", id=name)
         self.fill(rect, "#000000")
         self._group = outer
