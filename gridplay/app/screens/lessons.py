@@ -58,7 +58,7 @@ def draw_lessons(ui: Ui, model: Model, rect: FRect) -> None:
     place, begin = centred(cut_right(head, 120, 10), 120, 32), partial(teaching.begin_lesson, model)
     dropdown(ui, place, "homework", options, None, begin, tip, "Homework")
     cut_left(head, canvas.text("Lessons", head.midleft, 22, face="bold").width, 16)
-    hint = "Each takes under five minutes. Page Up and Page Down, or a clicker, turn the pages."
+    hint = "Each takes about five minutes. Page Up and Page Down, or a clicker, turn the pages."
     canvas.text(hint, (head.left, head.centery + 3), 13.5, canvas.theme.muted, width=head.width)
     _draw_gallery(ui, model, cut_bottom(area, HEADING + 68, 2))
     packed = _packed(list(chapters().items()))
