@@ -93,7 +93,8 @@ def _draw_decision(canvas: Canvas, column: FRect, scene: Scene, step: Step, worl
     chose = f"Its choice: {world.actions[step.decision.action]}"
     title = "What the agent would have done" if scene.shown.by_hand else chose
     canvas.label(row, title, 14, face="bold")
-    draw_choice(canvas, column, step.decision, world, 17 if canvas.least else 20, CHOSEN_BY[learns])
+    tight = canvas.least or column.height < 20 * (len(listed_actions(step.decision)) + 1)
+    draw_choice(canvas, column, step.decision, world, 17 if tight else 20, CHOSEN_BY[learns])
     if learns == "q" and _looks_tied(step.decision) and not canvas.least:
         note(canvas, column, "The best Q-values differ only beyond these digits.", 12)
     cut_top(column, 4)
@@ -146,7 +147,8 @@ def draw_choice(
         canvas.label(cut_top(column, 20), text, 13.5, theme.accent, "bold")
     rest = cells(cut_top(column, min(height, 20)), "", "A", name, False, "regular")
     title = "chance of being picked" if rest.width > 135 else "chance"
-    canvas.label(rest, title, 12, theme.muted)
+    if not np.isnan(decision.chances[actions]).all():
+        canvas.label(rest, title, 12, theme.muted)
     for action in actions:
         chosen, q = action == decision.action, decision.q[action]
         row = cut_top(column, min(height, 20) if len(actions) > 4 else height)
@@ -175,6 +177,8 @@ def draw_update(canvas: Canvas, column: FRect, step: Step, stage: Stage) -> None
     if equation and draw_equation(canvas, column, equation, stage):
         return
     grown = 1.5 * (column.width > 400 and not canvas.least)
+    indent = 12 + max(canvas.width_of(line.formula, 12.5 + grown) for line in step.update)
+    widest = max(canvas.width_of(line.numbers, 13.5 + grown, "bold") for line in step.update)
     for line in step.update:
         of_target = "target" in line.formula.partition("=")[0]
         hidden = stage == Stage.TARGET if of_target else stage == Stage.UPDATE
@@ -182,8 +186,13 @@ def draw_update(canvas: Canvas, column: FRect, step: Step, stage: Stage) -> None
         if hidden and "=" in values:
             values = values.rpartition("=")[0] + "= ?"
         ink = theme.accent if line is step.update[-1] else theme.text
-        canvas.label(cut_top(column, 17 + grown), line.formula, 12.5 + grown, theme.muted)
-        canvas.label(cut_top(column, 18 + grown, 2), values, 13.5 + grown, ink, "bold")
+        if indent + widest <= column.width:  # side by side, which leaves room for the choice
+            second = cut_top(column, 18 + grown, 2)
+            first = cut_left(second, indent)
+        else:
+            first, second = cut_top(column, 17 + grown), cut_top(column, 18 + grown, 2)
+        canvas.label(first, line.formula, 12.5 + grown, theme.muted)
+        canvas.label(second, values, 13.5 + grown, ink, "bold")
         if hidden and of_target:
             break
 
