@@ -141,11 +141,15 @@ def _draw_rivals(ui: Ui, row: FRect, chart: Chart | None, score: Score) -> None:
     best = "Best, about" if chart and chart.approximate else "Best possible"
     optimum = chart.optimum if chart else None
     rivals = {"Random play": random, "This agent": score.mean_return, best: optimum}
-    for (name, value), place in zip(rivals.items(), columns(row, 3, 8), strict=True):
+    texts = {name: "–" if value is None else numbers.short(value) for name, value in rivals.items()}
+    if chart and chart.random and score.mean_steps and len(set(texts.values())) == 1:
+        # Where any walk gets there in the end, only the steps show what has been learned.
+        walks = {"Random play": chart.random, "This agent": score}
+        texts = {name: numbers.in_steps(walk).removeprefix(" in ") for name, walk in walks.items()}
+    for (name, text), place in zip(texts.items(), columns(row, len(texts), 8), strict=True):
         own, inside = name == "This agent", inset(place, 6, 8)
         canvas.box(place, theme.band if own else theme.background)
         canvas.label(cut_top(inside, 20), name, 13.5, theme.muted, anchor="center")
-        text = "–" if value is None else numbers.short(value)
         canvas.label(inside, text, 28, theme.accent if own else None, "bold", "center")
 
 
