@@ -136,11 +136,12 @@ class GridView(WorldView[W]):
     def _planned_cells(self, scene: Scene) -> list[Cell]:
         """A plan that walks in circles is drawn only as far as it reaches new cells.
 
-        It ends at a cell where nothing is learned yet, as from there it is a random walk.
+        It also ends at a cell where nothing is learned yet, as from there it is a random walk.
         """
         path = [self.cell_of(state) for state in scene.shown.plan]
-        untaught = (scene.q == scene.settings["initial_q"]).all(axis=-1)
-        path = path[: next((i + 1 for i, cell in enumerate(path) if untaught[cell]), None)]
+        if len(set(path)) < len(path):
+            untaught = (scene.q == scene.settings["initial_q"]).all(axis=-1)
+            path = path[: next((i + 1 for i, cell in enumerate(path) if untaught[cell]), None)]
         return path[: path.index(list(dict.fromkeys(path))[-1]) + 2] if len(path) > 1 else []
 
     def _draw_trail(
