@@ -100,7 +100,7 @@ def test_a_stale_save_offers_another_name(maze, tmp_path):
 def test_run_finishes_a_lesson_page_after_another_comparison(maze):
     teaching.begin_lesson(maze.model, shipped_lessons()[5])
     do(maze, *["page down"] * 3)
-    maze.click("three policies")
+    do(maze, "ctrl+p")
     maze.wait_for(lambda: maze.snapshot.comparison and maze.snapshot.comparison.progress == 1)
     maze.wait_for(lambda: not maze.snapshot.comparison.running)
     maze.click("run comparison")
