@@ -94,6 +94,7 @@ def draw_setting(
         if scheduled and value != (level := level_at(schedule_of(settings), episode)):
             value = float(f"{level:.3g}")
         put, label = (lambda new: model.change({name: new})), None if labelled else ""
+        label = "Starting V" if name == "initial_q" and settings.learns != "q" else label
         draw_field(ui, model, column, field, value, put, label)
         if brief:
             return
