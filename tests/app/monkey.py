@@ -3,6 +3,7 @@
 import collections
 import os
 import random
+import signal
 import sys
 import tempfile
 import time
@@ -140,7 +141,9 @@ class Monkey:
     def wait_for_worker(self):
         link, deadline = self.shell.model.link, time.monotonic() + LONGEST_SILENCE
         while not link.settled:
-            assert time.monotonic() < deadline, "the worker hangs"
+            if time.monotonic() > deadline:
+                os.kill(link.client.process.pid, signal.SIGABRT)  # for PYTHONFAULTHANDLER=1 to show
+                raise AssertionError(f"the worker hangs, on {link.settings.world}")
             assert not link.client.lost, (
                 log_path().read_text() if log_path().exists() else "it died"
             )
