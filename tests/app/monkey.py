@@ -151,6 +151,13 @@ class Monkey:
             self.window.turn(self.shell)
 
 
+def is_ours(process):
+    try:
+        return "resource_tracker" not in str(process.cmdline())
+    except psutil.NoSuchProcess:  # or a zombie, such as an editor that has closed
+        return False
+
+
 def rampage(folder, events, seed):
     """Raises if the window or the worker crashes or hangs, or if work or a process is left."""
     files, enter = files_to_drop(folder), FileDialog._enter
@@ -174,9 +181,7 @@ def rampage(folder, events, seed):
             monkey.wait_for_worker()
     finally:
         started = set(psutil.Process().children(recursive=True)) - others
-        started = [
-            p for p in started if p.is_running() and "resource_tracker" not in str(p.cmdline())
-        ]
+        started = [process for process in started if is_ours(process)]
         model.link.client.close()
         model.jobs.wait()
         window.window.destroy()
