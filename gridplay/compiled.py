@@ -31,6 +31,7 @@ _RULE_OPTIONS = OPTIONS | {"_nrt": False, "forceinline": True}
 _untaught: list[Callable[[Any], object]] = []  # what numba has yet to be told
 COMPILING = "Running as plain Python while it compiles…"
 _lock = threading.Lock()
+_asked: list[tuple[Future[Any], Callable[[], Any]]] = []  # versions that are yet to be compiled
 _waiting = ContextVar("waiting", default=True)
 
 
@@ -146,27 +147,38 @@ class Kernel:
     def _version(self, arguments: tuple[Any, ...]) -> Future[Any]:
         key = _types_of(arguments)
         if key not in self.versions:
-            self.versions[key] = in_background(lambda: self._compile(arguments))
+            version = self.versions[key] = Future()
+            _asked.append((version, functools.partial(self._compile, arguments)))
+            in_background(_compile_the_latest)
         return self.versions[key]
 
     def _compile(self, arguments: tuple[Any, ...]) -> Any:
-        with _lock:
-            import numba.extending
+        import numba.extending
 
-            numba.config.CACHE_LOCATOR_CLASSES = f"{CodeCache.__module__}.{CodeCache.__name__}"
-            # Otherwise a NamedTuple with no fields counts as no `self` at all.
-            numba.types.BaseNamedTuple.__bool__ = lambda _: True
-            function, signature = self.function, (numba.typeof(arguments),)
-            # Only this outer function counts references, as it must to take arrays from Python.
-            dispatcher = numba.njit(**self.options)(lambda given: function(*given))
-            if self.options["cache"]:
-                dispatcher._cache._cache_file = CodeCache(function)
-                if found := _cached(dispatcher, signature):
-                    return found
-            while _untaught:
-                _untaught.pop()(numba)
-            dispatcher.compile(signature)
-            return next(iter(dispatcher.overloads.values()))
+        numba.config.CACHE_LOCATOR_CLASSES = f"{CodeCache.__module__}.{CodeCache.__name__}"
+        # Otherwise a NamedTuple with no fields counts as no `self` at all.
+        numba.types.BaseNamedTuple.__bool__ = lambda _: True
+        function, signature = self.function, (numba.typeof(arguments),)
+        # Only this outer function counts references, as it must to take arrays from Python.
+        dispatcher = numba.njit(**self.options)(lambda given: function(*given))
+        if self.options["cache"]:
+            dispatcher._cache._cache_file = CodeCache(function)
+            if found := _cached(dispatcher, signature):
+                return found
+        while _untaught:
+            _untaught.pop()(numba)
+        dispatcher.compile(signature)
+        return next(iter(dispatcher.overloads.values()))
+
+
+def _compile_the_latest() -> None:
+    """Whoever has clicked through many agents is waiting for the last one, so that goes first."""
+    with _lock:
+        version, work = _asked.pop()
+        try:
+            version.set_result(work())
+        except Exception as error:
+            version.set_exception(error)
 
 
 def _cached(dispatcher: Any, signature: Any) -> Any:

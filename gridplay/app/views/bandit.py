@@ -65,9 +65,8 @@ class BanditView(WorldView[Bandit]):
             canvas.text("pulls", below.midleft, 12, theme.muted)
         if step and not scene.shown.plan:
             bars.highlight(step.decision.action)
-            arms, rewards = np.array(
-                scene.moves if own else [(step.decision.action, step.reward)]
-            ).T
+            latest = [(step.decision.action, step.reward)]
+            arms, rewards = np.array(scene.moves if own and scene.moves else latest).T
             canvas.shapes("dot", bars.plot.at(arms, rewards.clip(*y)), 9, theme.gold)
             keys.append(Key("dot", theme.gold, "reward"))
         key_row(canvas, legend, keys)
