@@ -13,6 +13,7 @@ from gridplay.settings.derived.traits import Traits
 from gridplay.solving.finite_model import model_of, optimal_q
 from gridplay.solving.policy_evaluation import following
 from gridplay.solving.value_iteration import swept
+from gridplay.training.adjust import usual_length
 from gridplay.worlds.base import World
 from gridplay.worlds.catalog import traits_of
 
@@ -43,7 +44,8 @@ def limit_of(settings: Settings) -> str:
             f"{LEARNERS[settings.agent].label} learns the way only from episodes that reach the "
             f"goal, which random play does {_how_often(traits)}: try Q-learning."
         )
-    unlucky = traits.luck * settings.episodes < FEWEST_FINDS
+    # A run that was merely cut short is no fault of its method.
+    unlucky = traits.luck * max(settings.episodes, usual_length(settings)) < FEWEST_FINDS
     if not (table or traits.numbers) and traits.guided and unlucky:
         return (
             "A network soon loses the hope that makes a table try everything, and random moves "

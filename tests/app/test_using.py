@@ -303,3 +303,12 @@ def test_quitting_keeps_unsaved_training():
     with Robot(settings_for("cliff")) as robot:
         steps = do(robot, "n", "n", "n").steps
     assert read_run(autosaves()[0]).history.steps == steps == 3
+
+
+def test_an_agent_that_brings_its_own_policy_can_be_picked_in_the_settings(robot):
+    robot.model.start(settings_for("short-corridor", {"agent": "dqn"}))
+    robot.settle()
+    robot.click("family: Q-table")
+    robot.settle()
+    assert robot.model.settings.agent == "reinforce" and "Action selection" not in robot.texts
+    robot.model.tuning = False

@@ -77,6 +77,8 @@ def draw_setting(
 ) -> None:
     """A `brief` control is a single row."""
     settings, name = model.panel_settings, field.name
+    if name == "policy" and not field.applies(settings):  # the agent was changed in this frame
+        return
     if brief and name in ("agent", "policy"):
         choices = policies_for(settings) if name == "policy" else agents_for(settings.kind)
         row, pick = cut_top(column, 30), lambda new: model.change({name: new})
